@@ -1,0 +1,1 @@
+"""Tables: reading files, the roles of columns, and splits."""
