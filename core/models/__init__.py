@@ -1,0 +1,1 @@
+"""Models: from rows to terms, and from terms to weights."""

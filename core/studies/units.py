@@ -1,0 +1,24 @@
+"""Losses and numbers as people read them."""
+
+from typing import Any
+
+import numpy as np
+
+from ..models.spec import Spec
+
+
+def as_error(loss: Any, spec: Spec) -> Any:
+    """RMSE for regression; log loss is already what users read."""
+    return loss if spec.classifies else np.sqrt(2 * loss)
+
+
+def error_name(spec: Spec) -> str:
+    return "log loss" if spec.classifies else "RMSE"
+
+
+def short(value: float, digits: int = 3) -> str:
+    """A few significant digits, with whole numbers in full while they stay readable."""
+    if 10 ** (digits - 1) <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    mantissa, _, exponent = f"{value + 0:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa

@@ -1,0 +1,144 @@
+"""Cross-validated losses over degrees and λ."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..messages import InputError
+from ..models.losses import loss_for
+from ..models.model import Model, optimal_model
+from ..models.optimum import Solver
+from ..models.rows import Rows, training_rows
+from ..models.spec import Spec, checked_degree, checked_lam
+from ..models.totals import ReducedTotal, RowTotal, Total
+from ..models.training import Training
+from ..progress import tracked
+from .folds import Folds, make_folds
+from .sharing import Fold, SharedRows
+
+
+class Prepared:
+    """All rows and every fold, reduced up to one degree. No scaling or penalty is fixed yet."""
+
+    def __init__(self, rows: Rows, folds: Folds, degree: int) -> None:
+        self.rows, self.degree = rows, degree
+        self._shared = SharedRows(rows, folds, degree)
+        self.whole = self._shared.whole()
+        self.sizes = np.array([sum(len(folds.parts[p]) for p in held) for _, held in folds.plan])
+        self._folds: dict[int, Fold] = {}
+
+    def fold(self, number: int) -> Fold:
+        if number not in self._folds:
+            self._folds[number] = self._shared.fold(number)
+        return self._folds[number]
+
+
+class Validation:
+    """Losses for one scaling and penalty. It remembers them, so interrupted work is not lost."""
+
+    def __init__(self, prepared: Prepared, spec: Spec) -> None:
+        self.prepared, self.spec = prepared, spec
+        self.whole = Solver(prepared.whole, spec)
+        self._solvers: dict[int, Solver] = {}
+        # (degree, λ): the summed training loss, then each fold's summed held-out loss.
+        self._sums: dict[tuple[int, float], Floats] = {}
+
+    def model(self, spec: Spec) -> Model:
+        return optimal_model(self.whole, spec)
+
+    def grid(self, degrees: Sequence[int], lams: Sequence[float]) -> pd.DataFrame:
+        cells = list(product(degrees, lams))
+        if missing := [cell for cell in cells if cell not in self._sums]:
+            new_degrees, new_lams = (sorted(set(axis)) for axis in zip(*missing, strict=True))
+            batches = [[d] for d in new_degrees] if self.spec.iterative else [new_degrees]
+            for batch in tracked(batches):
+                self._compute(batch, new_lams)
+        sums, sizes = np.array([self._sums[cell] for cell in cells]), self.prepared.sizes
+        pooled = sums[:, 1:].sum(axis=1) / sizes.sum()
+        relative = sums[:, 1:] / sizes / np.maximum(pooled, 1e-300)[:, None] - 1
+        spread = np.sqrt(relative**2 @ sizes / sizes.sum() / max(len(sizes) - 1, 1))
+        return pd.DataFrame(
+            {
+                "degree": np.repeat(degrees, len(lams)),
+                "lam": np.tile(lams, len(degrees)),
+                "train_loss": sums[:, 0] / len(self.prepared.rows),
+                "cv_loss": pooled,
+                "cv_se": pooled * spread,
+            },
+            copy=False,
+        )
+
+    def held_out_scores(self, degree: int, lam: float) -> tuple[Floats, Floats]:
+        """Each held-out row's scores, from the fold that did not see it, and its target."""
+        scores, targets = [], []
+        for number in tracked(range(len(self.prepared.sizes))):
+            fold, weights = self.prepared.fold(number), self._solver(number).solve([degree], [lam])
+            scores.append(fold.training.design.at(degree).scores(fold.held_out, weights.weights[0]))
+            targets.append(fold.held_out.target)
+        return np.hstack(scores), np.concatenate(targets)
+
+    def baseline(self) -> float:
+        """The cross-validated loss of ignoring the inputs."""
+        total = 0.0
+        for number in range(len(self.prepared.sizes)):
+            fold = self.prepared.fold(number)
+            total += baseline_losses(fold.training.rows, fold.held_out).sum()
+        return total / self.prepared.sizes.sum()
+
+    def _solver(self, number: int) -> Solver:
+        if number not in self._solvers:
+            self._solvers[number] = Solver(self.prepared.fold(number).training, self.spec)
+        return self._solvers[number]
+
+    def _compute(self, degrees: list[int], lams: list[float]) -> None:
+        cells, top = list(product(degrees, lams)), degrees[-1]
+        sums = np.empty((len(cells), len(self.prepared.sizes) + 1))
+        for column in tracked(range(sums.shape[1])):
+            if column:
+                solver, total = self._solver(column - 1), self.prepared.fold(column - 1).total(top)
+            else:
+                solver, total = self.whole, training_total(self.prepared.whole, top)
+            sums[:, column] = total.values(solver.solve(degrees, lams).weights)
+        self._sums.update(zip(cells, sums, strict=True))
+
+
+def training_total(training: Training, degree: int) -> Total:
+    if training.design.schema.classes is None:
+        return ReducedTotal(training.factor, len(training.rows))
+    return RowTotal(training.design.at(degree), training.rows)
+
+
+def baseline_scores(train: Rows) -> Floats:
+    """The mean, or the classes' shares, as scores of shape outputs × 1."""
+    classes = train.schema.classes
+    if classes is None:
+        return np.full((1, 1), train.target.mean())
+    logs = np.log(np.bincount(train.target.astype(int), minlength=len(classes)).clip(0.5))
+    return (np.diff(logs) if len(classes) == 2 else logs)[:, None]
+
+
+def baseline_losses(train: Rows, rows: Rows) -> Floats:
+    scores = np.broadcast_to(baseline_scores(train), (train.schema.outputs, len(rows)))
+    return loss_for(train.schema).value(scores, rows.target)
+
+
+def sweep(
+    train: pd.DataFrame,
+    spec: Spec,
+    degrees: Iterable[int] | None = None,
+    lams: Iterable[float] | None = None,
+    folds: Any = 5,
+) -> pd.DataFrame:
+    """Training and cross-validated loss at each degree (1 to the spec's) and λ (the spec's)."""
+    degrees = range(1, spec.degree + 1) if degrees is None else degrees
+    degrees = [checked_degree(degree) for degree in degrees]
+    lams = [spec.lam] if lams is None else [checked_lam(lam) for lam in lams]
+    if not degrees or not lams:
+        raise InputError("The sweep is empty. Give at least one degree and one λ.")
+    rows = training_rows(train, spec)
+    prepared = Prepared(rows, make_folds(rows, folds), max(degrees))
+    return Validation(prepared, spec).grid(degrees, lams)

@@ -1,0 +1,87 @@
+"""A column as numbers, or as labels."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from ..arrays import Floats, Ints
+from ..messages import InputError, listed, quoted
+
+MISSING = "(missing)"
+_EPOCH = pd.Timestamp(0).as_unit("s")
+_LARGEST = 1e140  # squares and their sums must stay finite
+
+
+def is_date(column: pd.Series) -> bool:
+    return bool(types.is_datetime64_any_dtype(column.dtype))
+
+
+def is_number(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return types.infer_dtype(column) in ("integer", "floating", "mixed-integer-float")
+    return types.is_numeric_dtype(column.dtype) and not types.is_bool_dtype(column.dtype)
+
+
+def is_quantity(column: pd.Series) -> bool:
+    return is_number(column) or is_date(column)
+
+
+def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
+    if name not in frame.columns:
+        raise InputError(
+            f"The table has no column {quoted(name)}. Its columns are {listed(frame.columns, 8)}; "
+            "choose one of them, or add the column."
+        )
+    column = frame[name]
+    if isinstance(column, pd.DataFrame):
+        raise InputError(f"Two columns are named {quoted(name)}. Rename one of them.")
+    return column
+
+
+def as_numbers(column: pd.Series) -> Floats:
+    """Floats, with NaN for gaps and infinities. Dates count days since 1970."""
+    if is_date(column):
+        column = (column.dt.tz_localize(None) - _EPOCH) / pd.Timedelta(days=1)
+    elif not types.is_numeric_dtype(column.dtype):
+        parsed = pd.to_numeric(column, errors="coerce")
+        words = column[parsed.isna() & column.notna()]
+        if len(words):
+            raise InputError(
+                f"{quoted(column.name)} must hold numbers, but it holds {quoted(words.iloc[0])}. "
+                "Correct that cell, or choose another column."
+            )
+        column = parsed
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if (np.abs(values) > _LARGEST).any():
+        values = np.where(np.isinf(values), np.nan, values)
+        if (np.abs(values) > _LARGEST).any():
+            raise InputError(
+                f"{quoted(column.name)} holds numbers beyond {_LARGEST:g}, too large to square. "
+                "Use a larger unit."
+            )
+    return values
+
+
+def as_dates(days: Floats) -> Floats:
+    return np.round(np.asarray(days) * 86_400_000).astype("datetime64[ms]")
+
+
+def label_text(value: Any) -> str:
+    """One spelling per label, so that 1 in one file is 1.0 in another."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def as_labels(column: pd.Series) -> tuple[Ints, pd.Index]:
+    """The sorted distinct values, and each row's place among them (−1 for a gap)."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object)
+    try:
+        return pd.factorize(column, sort=True)
+    except TypeError:  # values of several types have no order of their own
+        return pd.factorize(column.map(label_text, na_action="ignore"), sort=True)
