@@ -4,8 +4,10 @@ from .messages import InputError, Note
 from .models.descent import Run, descend
 from .models.model import Model, fit
 from .models.spec import Spec
+from .studies.learning import learning_curve
 from .studies.validation import sweep
 from .studies.verdict import Diagnosis, diagnose
+from .tables.reading import Table, read_table
 
 __all__ = [
     "Diagnosis",
@@ -14,8 +16,11 @@ __all__ = [
     "Note",
     "Run",
     "Spec",
+    "Table",
     "descend",
     "diagnose",
     "fit",
+    "learning_curve",
+    "read_table",
     "sweep",
 ]

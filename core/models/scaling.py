@@ -64,7 +64,16 @@ class Scaler:
         change[0] -= self.shifts
         return design.spread_out(change / self.scales)[: len(weights), : len(weights)] @ weights
 
-    def extremes(self, centers: Floats, spreads: Floats) -> tuple[Floats, Floats]:
+    def ranges(self) -> Floats:
+        """Each monomial's least and greatest training value, before and then after scaling."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            before = self._extremes(0 * self.centers, self.spreads**0)
+            after = (
+                np.array(self._extremes(self.centers, self.spreads)) - self.shifts
+            ) / self.scales
+        return np.vstack([before, after])
+
+    def _extremes(self, centers: Floats, spreads: Floats) -> tuple[Floats, Floats]:
         """The least and greatest value of each product of powers of (x − center) / spread."""
         design = self.design
         low = np.full(len(design.monomials.factors), np.inf)
@@ -111,7 +120,7 @@ class Scaler:
             with np.errstate(over="ignore", invalid="ignore"):
                 scales = (np.append(self.spreads, 1)[terms.inputs] ** -terms.powers).prod(axis=1)
             return np.nan_to_num(scales, nan=1).clip(1e-250, 1e250)
-        low, high = self.extremes(self.centers, self.spreads)
+        low, high = self._extremes(self.centers, self.spreads)
         if self.method == "max":
             return np.maximum(-low, high)
         return np.where(high - low > 0, high - low, deviations)

@@ -11,6 +11,7 @@ import pandas as pd
 from ..arrays import Ints
 from ..messages import InputError, quoted
 from ..models.rows import Rows
+from ..tables.split import shuffled
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def random_folds(rows: Rows, count: int, seed: int = 0) -> Folds:
     """Seeded, with each class spread evenly. No more folds than rows."""
     if count < 2:
         raise InputError(f"The number of folds is {quoted(count)}. Use at least 2.")
-    order = np.random.default_rng(seed).permutation(len(rows))
+    order = shuffled(len(rows), seed)
     if rows.schema.classes is not None:
         order = order[np.argsort(rows.target.astype(np.int8)[order], kind="stable")]
     count = min(count, len(rows))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..memo import Memo
 from ..messages import InputError
 from ..models.losses import loss_for
 from ..models.model import Model, optimal_model
@@ -44,11 +45,12 @@ class Validation:
         self.prepared, self.spec = prepared, spec
         self.whole = Solver(prepared.whole, spec)
         self._solvers: dict[int, Solver] = {}
+        self._models = Memo(24)
         # (degree, λ): the summed training loss, then each fold's summed held-out loss.
         self._sums: dict[tuple[int, float], Floats] = {}
 
     def model(self, spec: Spec) -> Model:
-        return optimal_model(self.whole, spec)
+        return self._models.get(spec, lambda: optimal_model(self.whole, spec))
 
     def grid(self, degrees: Sequence[int], lams: Sequence[float]) -> pd.DataFrame:
         cells = list(product(degrees, lams))

@@ -1,0 +1,1 @@
+"""Charts: each answers one question about an experiment, and says how to read it."""

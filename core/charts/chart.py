@@ -1,0 +1,52 @@
+"""What a page needs in order to draw a chart."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+_LONGEST = 60
+# Vega pastes titles into code and uses labels as keys of objects, so these would blank a chart.
+_LOOKALIKES = str.maketrans({"\\": "＼", '"': "”"})
+_RESERVED = frozenset(
+    {
+        "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString",
+        "toString", "valueOf", "title", "image",
+    }
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    question: str
+    reading: str  # how to read it
+    spec: dict[str, Any]  # names its data, so the browser keeps the chart while the data changes
+    data: dict[str, pd.DataFrame]
+
+
+def literal(text: object) -> str:
+    """A user's text, safe as a title or a label."""
+    safe = " ".join(str(text).translate(_LOOKALIKES).split()) or "(blank)"
+    safe = safe if len(safe) <= _LONGEST else f"{safe[: _LONGEST - 21]}…{safe[-20:]}"
+    return f"{safe}\u200b" if safe in _RESERVED or safe.startswith("__") else safe
+
+
+def literals(texts: Any) -> list[str]:
+    """As `literal`, and still all different."""
+    names: dict[str, None] = {}
+    for name in map(literal, texts):
+        while name in names:
+            name += "\u200b"
+        names[name] = None
+    return list(names)
+
+
+def source(name: str) -> alt.Chart:
+    return alt.Chart(alt.NamedData(name=name))
+
+
+def compiled(chart: Any) -> dict[str, Any]:
+    spec = chart.to_dict(validate=False)
+    spec.pop("config", None)  # Altair's default size; the page's theme sets its own
+    return spec

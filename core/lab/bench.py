@@ -1,0 +1,72 @@
+"""The rows of one choice of columns and split, reduced once for every degree, scaling and λ."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from ..arrays import Ints
+from ..models.rows import training_rows
+from ..models.size import Size
+from ..models.spec import Spec
+from ..models.totals import RowTotal, Total, total_of
+from ..studies.folds import Folds, forward_folds, random_folds
+from ..studies.search import reach
+from ..studies.validation import Prepared, Validation
+from ..memo import Memo
+
+TINY = 20  # up to this many training rows, each is held out alone
+
+
+class Bench:
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        split: tuple[Ints, Ints],
+        spec: Spec,
+        folds: int,
+        seed: int,
+        ordered: bool,
+    ) -> None:
+        used = frame[list(dict.fromkeys([spec.target, *spec.inputs, *filter(None, [spec.group])]))]
+        self.train = training_rows(used.iloc[split[0]], spec)
+        self.test = self.train.schema.rows_of(used.iloc[split[1]])
+        self.size = Size(self.train)
+        self.leaves_one_out = len(self.train) <= TINY and not ordered
+        self._count = len(self.train) if self.leaves_one_out else folds
+        self._seed, self._ordered, self._highest = seed, ordered, 0
+        self._prepared, self._validations, self._tests = Memo(2), Memo(4), Memo(2)
+        self.results = Memo(96)
+
+    @cached_property
+    def folds(self) -> Folds:
+        if self._ordered:
+            return forward_folds(self.train, self._count)
+        return random_folds(self.train, self._count, self._seed)
+
+    @cached_property
+    def _reaches(self) -> dict[bool, int]:
+        return {iterative: reach(self.size, iterative) for iterative in (False, True)}
+
+    def reach(self, spec: Spec) -> int:
+        return self._reaches[spec.iterative]
+
+    def validation(self, spec: Spec, degree: int) -> Validation:
+        """One that covers `degree`: the usual one, or one made for a degree beyond its reach."""
+        top = self._reaches[spec.classifies]
+        if degree > top:
+            self.size.check(degree)
+            top = self._highest = max(degree, self._highest)
+
+        def make() -> Validation:
+            prepared = self._prepared.get(top, lambda: Prepared(self.train, self.folds, top))
+            return Validation(prepared, spec)
+
+        return self._validations.get((top, spec.scaling, spec.prescale, spec.penalty), make)
+
+    def test_total(self, spec: Spec) -> Total | None:
+        if not len(self.test):
+            return None
+        design = self.validation(spec, spec.degree).prepared.whole.design
+        if spec.classifies:
+            return RowTotal(design.at(spec.degree), self.test)
+        return self._tests.get(design.degree, lambda: total_of(design, self.test))

@@ -1,0 +1,169 @@
+"""A table under some settings. Every page is a view of one of these."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import pandas as pd
+
+from ..arrays import Floats
+from ..messages import Note
+from ..models.model import Model
+from ..models.objective import Objective
+from ..models.rows import gap_notes
+from ..models.spec import Spec
+from ..studies.scores import Scores, score
+from ..studies.search import search
+from ..studies.validation import Validation
+from ..studies.verdict import Diagnosis, judge
+from ..tables.review import input_notes
+from .bench import Bench
+from .dataset import Dataset, Truth
+from .settings import Settings
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Experiment:
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.dataset, self.settings, s = dataset, settings, settings
+        roles: dict[str, Any] = {
+            "target": s.target,
+            "inputs": s.inputs,
+            "task": dataset.task(s),
+            "cross_terms": s.cross_terms,
+            "group": s.group,
+            "group_inputs": s.group_inputs or None,
+            "categorical": s.categorical,
+            "missing": s.missing,
+        }
+        choices: dict[str, Any] = {"scaling": s.scaling, "prescale": s.prescale}
+        self.spec = Spec(**roles, **choices, degree=s.degree, penalty=s.penalty, lam=s.lam)
+        self.bench = dataset.benches.get(
+            (*roles.values(), s.splitter, s.folds),
+            lambda: Bench(
+                dataset.frame, dataset.split(s), Spec(**roles), s.folds, s.seed, s.splitter.ordered
+            ),
+        )
+
+    @classmethod
+    def of_sample(cls, settings: Settings) -> "Experiment":
+        return cls(Dataset.of_sample(settings), settings)
+
+    def but(self, **changes: Any) -> "Experiment":
+        return Experiment(self.dataset, self.settings.but(**changes))
+
+    @property
+    def validation(self) -> Validation:
+        return self.bench.validation(self.spec, self.spec.degree)
+
+    @cached_property
+    def model(self) -> Model:
+        return self.validation.model(self.spec)
+
+    @cached_property
+    def objective(self) -> Objective:
+        return Objective(self.model)
+
+    @cached_property
+    def scores(self) -> Scores:
+        return self.remember("scores", lambda: score(self.model, self.bench.test))
+
+    @property
+    def candidates(self) -> pd.DataFrame:
+        """The losses of every degree and λ that the search tried."""
+        spec, top = self.spec, self.bench.reach(self.spec)
+        key = "search", spec.scaling, spec.prescale, spec.penalty
+        return self.bench.results.get(key, lambda: search(self.bench.validation(spec, top), top))
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        spec, candidates = self.spec, self.candidates
+        baseline = self.bench.results.get("baseline", self.validation.baseline)
+        current = self.validation.grid([spec.degree], [spec.lam])
+        return judge(spec, current, candidates, baseline, len(self.bench.train))
+
+    @property
+    def searched_degree(self) -> int:
+        return int(self.candidates["degree"].iloc[-1])
+
+    def by_degree(self) -> pd.DataFrame:
+        """The sweep at this λ, as far as the search went, and at least to this degree."""
+        spec, searched = self.spec, self.searched_degree
+        usual = self.bench.validation(spec, searched).grid(range(1, searched + 1), [spec.lam])
+        if spec.degree <= searched:
+            return usual
+        # Slow solvers skip the degrees between, which would take longer than the fit itself.
+        beyond = range(spec.degree if spec.iterative else searched + 1, spec.degree + 1)
+        return pd.concat([usual, self.validation.grid(beyond, [spec.lam])], ignore_index=True)
+
+    def test_losses(self, degrees: Sequence[int], lams: Sequence[float]) -> Floats | None:
+        """For drawing only: nothing is chosen by them. No degree may exceed the spec's."""
+        total = self.bench.test_total(self.spec)
+        if total is None:
+            return None
+        return total.values(self.validation.whole.solve(degrees, lams).weights) / total.count
+
+    @property
+    def truth(self) -> Truth | None:
+        truth = self.dataset.truth
+        if truth is None or truth.target != self.spec.target:
+            return None
+        return (
+            truth
+            if self.dataset.roles[truth.target].suggests_classes == self.spec.classifies
+            else None
+        )
+
+    @property
+    def train_frame(self) -> pd.DataFrame:
+        """The training rows, with every column of the table."""
+        return self.dataset.frame.iloc[self.dataset.split(self.settings)[0][self.bench.train.index]]
+
+    @property
+    def notes(self) -> list[Note]:
+        """On the file, the rows and the fit."""
+        return [*self.dataset.notes, *self.row_notes, *self.model.fit_notes]
+
+    @property
+    def row_notes(self) -> list[Note]:
+        return self.bench.results.get("notes", self._row_notes)
+
+    def remember(self, key: Any, make: Callable[[], Result]) -> Result:
+        return self.bench.results.get((key, self.spec), make)
+
+    def _row_notes(self) -> list[Note]:
+        bench, spec, dataset = self.bench, self.spec, self.dataset
+        train = dataset.split(self.settings)[0]
+        sample = dataset.frame.iloc[train[:: max(1, len(train) // 5000)]]
+        notes = input_notes(sample, dataset.roles, spec.target, spec.inputs)
+        order = self.settings.split_column
+        if self.settings.splitter.ordered and order and dataset.roles[order].filled < 1:
+            notes.append(Note("Rows with no value in the split's order count as the earliest."))
+        unseen = self.model.unseen_notes(bench.test)
+        return notes + gap_notes(bench.train) + gap_notes(bench.test, "test") + unseen
+
+
+def remembered(
+    *settings: str,
+) -> Callable[
+    [Callable[Concatenate[Experiment, Arguments], Result]],
+    Callable[Concatenate[Experiment, Arguments], Result],
+]:
+    """Keep a view's result. Name the settings that it reads beyond the spec and the split."""
+
+    def decorate(
+        view: Callable[Concatenate[Experiment, Arguments], Result],
+    ) -> Callable[Concatenate[Experiment, Arguments], Result]:
+        @wraps(view)
+        def recall(
+            experiment: Experiment, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+        ) -> Result:
+            read = (getattr(experiment.settings, name) for name in settings)
+            key = view, *read, *args, *kwargs.items()
+            return experiment.remember(key, lambda: view(experiment, *args, **kwargs))
+
+        return recall
+
+    return decorate

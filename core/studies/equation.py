@@ -1,0 +1,91 @@
+"""The fitted model and its cost, written out."""
+
+import numpy as np
+import pandas as pd
+
+from ..messages import listed
+from ..models import naming
+from ..models.model import Model
+from ..models.spec import Spec
+from ..tables.columns import label_text
+
+_MOST_TERMS = 30
+_FLOAT_DIGITS = 16
+
+
+def equation(model: Model) -> tuple[str, list[str]]:
+    """The model in the user's units, with enough digits to reproduce it, and how to read it."""
+    design, remarks = model.design, []
+    values = np.vstack([np.atleast_1d(model.intercept), np.c_[model.coefficients]])
+    if not np.isfinite(values).all():
+        return "", ["In these units the coefficients are too large to write. Use other units."]
+    digits = _digits_needed(model, values)
+    names = ["", *(f" × ({n})" if " = " in n else f" × {n}" for n in model.coefficients.index)]
+    lines = []
+    for left, column in zip(_left_sides(model), values.T, strict=True):
+        terms = [
+            f"{'−' if value < 0 else '+'} {abs(value):.{min(digits, 17)}g}{name}"
+            for value, name in zip(column, names, strict=True)
+            if value or not name
+        ]
+        more = f" + … ({len(terms) - _MOST_TERMS:,} more)" if len(terms) > _MOST_TERMS else ""
+        lines.append(f"{left} = {' '.join(terms[:_MOST_TERMS]).removeprefix('+ ')}{more}")
+    if digits > _FLOAT_DIGITS:
+        remarks.append(
+            "In these units the terms cancel beyond what a spreadsheet can compute, so get "
+            "values from the Predict page, not from this equation."
+        )
+    if design.schema.dates:
+        remarks.append("Dates count in days since 1 January 1970.")
+    if design.schema.categorical:
+        references = listed(naming.reference_names(design))
+        remarks.append(f"A category counts 1 where it holds, against the reference {references}.")
+    if values.shape[1] > 1:
+        remarks.append("Each class's probability is its share of exp(score).")
+    return "\n".join(lines), remarks
+
+
+def coefficient_table(model: Model) -> pd.DataFrame:
+    """A row for b and each term, and for each class beyond two."""
+    own, scaled = np.c_[model.coefficients], np.c_[model.scaled_coefficients]
+    names, outputs = ["intercept (b)", *model.coefficients.index], own.shape[1]
+    table = pd.DataFrame(
+        {
+            "Term": np.repeat(names, outputs),
+            "In your units": np.append(model.intercept, own),
+            "Scaled": np.append(model.scaled_intercept, scaled),
+        }
+    )
+    if outputs > 1:
+        table.insert(1, "Class", [label_text(label) for label in model.classes] * len(names))
+    return table
+
+
+def cost_formula(spec: Spec) -> str:
+    """LaTeX."""
+    loss = r"\frac{1}{2m}\sum_{i=1}^{m}\bigl(f(x_i)-y_i\bigr)^2"
+    if spec.classifies:
+        loss = r"-\frac{1}{m}\sum_{i=1}^{m}\log P(y_i \mid x_i)"
+    penalty = r"\frac{\lambda}{2m}\sum_j w_j^2"
+    if spec.penalty == "l1":
+        penalty = r"\frac{\lambda}{m}\sum_j |w_j|"
+    return rf"J = {loss} + {penalty}"
+
+
+def _left_sides(model: Model) -> list[str]:
+    if not model.spec.classifies:
+        return [model.spec.target]
+    labels = [label_text(label) for label in model.classes]
+    return [f"log odds of {labels[1]}"] if len(labels) == 2 else [f"score of {k}" for k in labels]
+
+
+def _digits_needed(model: Model, values: np.ndarray) -> int:
+    """Four, and one more for each power of ten by which the terms outweigh their sum."""
+    design, terms = model.design, model.design.monomials
+    reach = np.append(np.abs(design.basis.nodes[:, 0]) + design.basis.steps[:, 0], 1)
+    factor, rows = model.training.factor, len(model.training.rows)
+    spread = 1.0 if model.spec.classifies else np.linalg.norm(factor[1:, -1]) / np.sqrt(rows)
+    with np.errstate(over="ignore", invalid="ignore"):
+        sizes = (reach[terms.inputs] ** terms.powers).prod(axis=1)[design.layout.monomial]
+        largest = np.nanmax(np.abs(values) * sizes[naming.listed_order(design), None])
+        return 4 + int(np.log10(np.clip(largest / (spread or 1), 1, 1e30)))

@@ -1,0 +1,95 @@
+"""How does gradient descent get there, and why does it sometimes fail?"""
+
+from functools import partial
+
+import streamlit as st
+
+from core.charts import bowl, demos, errors, races
+from core.lab.link import BOUNDS
+from core.studies.demos import time_gradient
+from ui import draw, shell, state
+from ui.state import bound, choice
+
+experiment = shell.enter().experiment
+
+
+def batch_size() -> None:
+    st.number_input("Mini-batch size", value=None, placeholder="All rows", **bound("batch"))
+
+
+def watch() -> None:
+    terms = experiment.model.coefficients.index
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choice("Optimizer", "optimizer", races.OPTIMIZER_NAMES)
+        batch_size()
+        st.number_input("Start w", format="%g", step=1.0, **bound("start_w"))
+        st.number_input("Start b", format="%g", step=1.0, **bound("start_b"))
+        if len(terms) > 1:
+            choice("w is the weight of", "weight", dict(enumerate(terms, 1)))
+    with st.container(key="watch"):
+        draw.card(bowl.watch, experiment, draw.is_phone())
+    if experiment.spec.degree > 1 and experiment.bench.size.numeric:
+        st.button(
+            "Use degree 1 for the lecture's plain bowl", on_click=state.change, kwargs={"degree": 1}
+        )
+
+
+def race(results: races.Race) -> None:
+    costs, table = st.columns(2)
+    with costs:
+        draw.card(lambda: results.costs)
+    with table:
+        draw.table(results.results)
+        st.caption("Below, each run's path over lines of equal cost; the ring is the optimum.")
+    draw.gallery(lambda path: path, results.paths, across=4)
+
+
+def rates() -> None:
+    own = state.shown("own_rate", state.settings().rate, lambda rate: state.change(rate=rate))
+    st.number_input(
+        "Your own rate",
+        *BOUNDS["rate"],
+        None,
+        format="%g",
+        placeholder="Type one to add it",
+        width=250,
+        **own,
+    )
+    race(races.rates(experiment))
+
+
+def optimizers() -> None:
+    with st.container(width=250):
+        batch_size()
+    race(races.optimizers(experiment))
+
+
+def stuck() -> None:
+    with st.container(horizontal=True, gap="large"):
+        start = st.slider(
+            "Start at w", 0.0, 10.0, 5.0, 0.1, key="stuck_start", persist_state="session"
+        )
+        choice("Optimizer", "optimizer", races.OPTIMIZER_NAMES, width=250)
+    draw.card(demos.stuck, start, state.settings().optimizer)
+
+
+def vectorization() -> None:
+    st.caption(
+        "The same gradient on your data, once as loops over rows and weights, once as `X.T @ errors`."
+    )
+    if st.button("Time one gradient", type="primary"):
+        draw.card(demos.vectorization, time_gradient(experiment.objective))
+
+
+draw.tabs(
+    "descent",
+    {
+        "The bowl": watch,
+        "Learning rates": rates,
+        "Scalings": lambda: race(races.scalings(experiment)),
+        "Optimizers": optimizers,
+        "Early stopping": partial(draw.card, errors.stopping, experiment),
+        "Getting stuck": stuck,
+        "Vectorization": vectorization,
+    },
+)

@@ -1,0 +1,46 @@
+"""How does this model do on my data, and is it overfitting?"""
+
+import streamlit as st
+
+from core.charts import errors, fits, pins
+from ui import draw, panels, shell, state, summary, text
+
+lab = shell.enter()
+experiment = lab.experiment
+kept = state.visit().pins
+
+# The fit is drawn before the search that the verdict needs, which can take far longer.
+top, figures = st.container(gap="xsmall"), st.container()
+picture, descent, degrees = st.columns([1.15, 1, 1])
+with top:
+    summary.guess(experiment)
+with picture:
+    draw.card(lambda: pins.with_pins(fits.main_view(experiment), kept, lab.name))
+with figures:
+    summary.errors(experiment)
+with descent:
+    draw.card(errors.by_step, experiment)
+with top:
+    summary.verdict(experiment)
+with degrees:
+    draw.card(errors.by_degree, experiment)
+
+with st.container():
+    if notes := [note for note in experiment.notes if note.changes_results]:
+        st.info(
+            text.bullets(notes) if len(notes) > 1 else text.safe(notes[0]), icon=":material/info:"
+        )
+    panels.pinned_runs(experiment, lab.name)
+    panels.choose_axes(experiment)
+    if experiment.spec.classifies:
+        panels.classification(experiment)
+    elif experiment.bench.size.numeric and not fits.has_one_input(experiment):
+        draw.card(lambda: pins.with_pins(fits.curve(experiment), kept, lab.name))
+
+written, weights, left_over = st.columns([1.15, 1, 1])
+with written.container(border=True, height="stretch", gap="xsmall"):
+    panels.formulas(experiment)
+with weights.container(border=True, height="stretch", gap="xsmall"):
+    panels.coefficients(experiment)
+with left_over:
+    draw.card(fits.chances if experiment.spec.classifies else fits.residuals, experiment)

@@ -1,0 +1,5 @@
+"""Walk me through it."""
+
+from ui import shell
+
+shell.enter()

@@ -1,0 +1,71 @@
+"""Put charts and tables on a page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import pandas as pd
+import pyarrow as pa
+import streamlit as st
+
+from core.charts.chart import Chart
+from core.charts.plot import Plot
+
+from . import text
+
+_encoded: WeakKeyDictionary[Chart, dict[str, bytes]] = WeakKeyDictionary()
+
+
+def chart(drawn: Chart | Plot, **options: Any) -> None:
+    """A chart under its question, over the sentence that says how to read it."""
+    drawn = drawn.chart if isinstance(drawn, Plot) else drawn
+    if drawn not in _encoded:
+        _encoded[drawn] = {name: _arrow(frame) for name, frame in drawn.data.items()}
+    st.markdown(f"**{text.safe(drawn.question)}**")
+    st.vega_lite_chart(drawn.spec | {"datasets": _encoded[drawn]}, alt=drawn.question, **options)
+    text.caption(drawn.reading)
+
+
+def card(make: Callable[..., Chart | Plot], *arguments: Any, **options: Any) -> None:
+    """A chart in a frame. If it cannot be made, the frame says why and the page goes on."""
+    with st.container(border=True, height="stretch", gap="xsmall"), text.explained():
+        chart(make(*arguments), **options)
+
+
+def gallery(make: Callable[[Any], Plot], items: Sequence[Any], across: int = 3) -> None:
+    for first in range(0, len(items), across):
+        for column, item in zip(st.columns(across), items[first : first + across], strict=False):
+            with column:
+                card(make, item)
+
+
+def table(frame: pd.DataFrame, **options: Any) -> None:
+    """Floats to six digits, whatever their size."""
+    floats = {
+        name: st.column_config.NumberColumn(format="%.6g") for name in frame.select_dtypes(float)
+    }
+    st.dataframe(frame, hide_index=True, **{"column_config": floats, "placeholder": ""} | options)
+
+
+def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is computed."""
+    for tab, view in zip(
+        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                view()
+
+
+def _arrow(frame: pd.DataFrame) -> bytes:
+    """Without pandas' metadata, which takes longer to write than the rows."""
+    rows = pa.table({name: pa.array(column.array) for name, column in frame.items()})
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, rows.schema) as writer:
+        writer.write_table(rows)
+    return sink.getvalue().to_pybytes()
+
+
+def is_phone() -> bool:
+    """For the one chart of several panels, which Vega cannot fit to its frame."""
+    return "Mobi" in st.context.headers.get("User-Agent", "")

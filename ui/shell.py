@@ -1,0 +1,107 @@
+"""What runs around every page: navigation, the sidebar and the link."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from core import InputError
+from core.lab.dataset import Dataset
+from core.lab.experiment import Experiment
+
+from . import sidebar, sources, state, text
+from .style import STYLE
+from .work import working
+
+_PAGES = {
+    "fit": ("Fit", "show_chart"),
+    "overfitting": ("Overfitting", "healing"),
+    "descent": ("Descent", "trending_down"),
+    "data": ("Data", "table"),
+    "predict": ("Predict", "bolt"),
+    "lessons": ("Lessons", "school"),
+}
+_running = threading.local()
+
+# Visitors already share the cores; BLAS threads on top of that only fight each other.
+threadpool_limits(1)
+
+
+@dataclass(frozen=True)
+class Lab:
+    """What the sidebar has made of the settings, as far as it got."""
+
+    name: str
+    dataset: Dataset | None
+    ready: Experiment | None
+    problem: str
+
+    @property
+    def table(self) -> Dataset:
+        if self.dataset is None:
+            raise InputError(self.problem)
+        return self.dataset
+
+    @property
+    def experiment(self) -> Experiment:
+        if self.ready is None:
+            raise InputError(self.problem)
+        return self.ready
+
+
+def page_path(name: str) -> Path:
+    return Path(__file__).resolve().parent.parent / "pages" / f"{name}.py"
+
+
+def run() -> None:
+    st.set_page_config("Overfit Lab", layout="wide", initial_sidebar_state=320)
+    pages = [
+        st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "fit")
+        for name, (title, icon) in _PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.html(STYLE)
+    state.begin()
+    with working():
+        _running.lab = _set_up()
+        try:
+            # The container is always there, so that a notice does not make the charts start over.
+            with st.container(key="notices"):
+                for note in state.visit().notices:
+                    text.warning(note)
+            with text.explained():
+                page.run()
+        finally:
+            _running.lab = None
+
+
+def enter() -> Lab:
+    """The first call of every page.
+
+    Until `st.navigation` has run once, Streamlit serves a link to `/descent` by running that page
+    alone. Then this runs the shell, which runs the page again inside it.
+    """
+    if getattr(_running, "lab", None) is None:
+        run()
+        st.stop()
+    return _running.lab
+
+
+def _set_up() -> Lab:
+    dataset, experiment, problem = None, None, ""
+    with st.sidebar:
+        name = sources.choose()
+        try:
+            dataset = sources.load()
+            state.settle(dataset)
+            sidebar.columns(dataset)
+            try:
+                experiment = state.experiment(dataset)
+            finally:
+                sidebar.model(dataset, experiment)
+        except InputError as found:
+            problem = str(found)
+    state.write_link()
+    return Lab(name, dataset, experiment, problem)

@@ -1,0 +1,133 @@
+"""One visitor's settings: the single source for the controls and the address bar."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core import Note
+from core.charts.pins import Pin
+from core.lab.dataset import Dataset
+from core.lab.experiment import Experiment
+from core.lab.link import BOUNDS, Query, from_query, to_query
+from core.lab.settings import UPLOAD, Settings, opening
+from core.memo import Memo
+
+
+@dataclass
+class Visit:
+    settings: Settings = field(default_factory=lambda: opening(Settings.data))
+    others: dict[str, Settings] = field(default_factory=dict)  # as each other source was left
+    guessed: set[str] = field(default_factory=set)  # sources whose columns nobody has chosen yet
+    notices: list[Note] = field(default_factory=list)  # shown until the next change
+    link: Query | None = None
+    changed: bool = False
+    awaits_file: bool = False  # a link has set the upload's settings before there is one
+    new_file: bool = False
+    new_rows: UploadedFile | None = None  # to predict
+    pins: list[Pin] = field(default_factory=list)
+    # Tables live here and in no shared cache, so they end with the visit and reach no one else.
+    upload: Memo = field(default_factory=lambda: Memo(1))
+    tables: Memo = field(default_factory=lambda: Memo(1))
+    extras: Memo = field(default_factory=lambda: Memo(6))
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    return st.session_state["visit"]
+
+
+def settings() -> Settings:
+    return visit().settings
+
+
+def change(**changes: Any) -> None:
+    adopt(settings().but(**changes))
+
+
+def adopt(new: Settings) -> None:
+    """Use these settings, and keep the old ones if they belong to other data."""
+    own = visit()
+    own.others[own.settings.data] = own.settings
+    own.settings, own.changed, own.notices = new, True, []
+
+
+def begin() -> None:
+    """Follow the address bar when it was not this visit that last wrote it."""
+    own = visit()
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
+    if query and query != own.link and not own.changed:
+        new, notes = from_query(query)
+        adopt(new)
+        own.notices, own.awaits_file = notes, new.data == UPLOAD
+        own.guessed.discard(new.data)
+    own.changed = False
+
+
+def write_link() -> None:
+    own = visit()
+    own.link = to_query(own.settings)
+    if own.link != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(own.link)
+
+
+def settle(dataset: Dataset) -> None:
+    own = visit()
+    if own.new_file and own.settings.data == UPLOAD:
+        own.new_file = False
+        if any(name not in dataset.roles for name in (own.settings.target, *own.settings.inputs)):
+            own.settings = Settings(UPLOAD, **own.settings.reading)
+    if own.settings.target not in dataset.roles:
+        own.guessed.add(own.settings.data)
+    own.settings, notes = dataset.settle(own.settings, own.settings.data in own.guessed)
+    own.notices += notes
+
+
+def experiment(dataset: Dataset) -> Experiment:
+    """At the chosen degree, or the highest that these inputs allow."""
+    own, found = visit(), Experiment(dataset, settings())
+    size = found.bench.size
+    size.check(1)
+    if size.numeric and own.settings.degree > (top := size.top_degree()):
+        own.notices.append(
+            Note(f"The degree is lowered to {top}, the most that these inputs allow.")
+        )
+        own.settings = own.settings.but(degree=top)
+        return Experiment(dataset, own.settings)
+    return found
+
+
+def shown(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and hand what the user picks to `on_change`."""
+    # Writing an unchanged value would drag a slider back while it is still being moved.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def bound(name: str) -> dict[str, Any]:
+    """Arguments that tie a widget to one setting, within its bounds if it has any."""
+    value = getattr(settings(), name)
+    is_list = isinstance(value, tuple)
+    arguments = shown(
+        name,
+        list(value) if is_list else value,
+        lambda picked: change(**{name: tuple(picked) if is_list else picked}),
+    )
+    return arguments | dict(zip(("min_value", "max_value"), BOUNDS.get(name, ()), strict=False))
+
+
+def choice(label: str, name: str, options: dict[Any, str], **more: Any) -> None:
+    """A list of options for one setting. None can be one of them."""
+    values = list(options)
+    current = getattr(settings(), name)
+    by_label = {text: value for value, text in options.items()}
+    arguments = shown(
+        name,
+        options[current if current in options else values[0]],
+        lambda picked: change(**{name: by_label[picked]}),
+    )
+    st.selectbox(label, list(by_label), **arguments, **more)
