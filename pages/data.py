@@ -61,12 +61,10 @@ def scaling() -> None:
 
 
 draw.tabs(
-    "data_view",
-    {
-        "As read": preview,
-        "Columns": columns,
-        "Target and inputs": inputs,
-        "Split": lambda: draw.card(charts.split, lab.experiment),
-        "Scaling": scaling,
-    },
+    "data",
+    read=preview,
+    columns=columns,
+    target=inputs,
+    split=lambda: draw.card(charts.split, lab.experiment),
+    scaling=scaling,
 )

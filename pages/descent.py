@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.charts import bowl, demos, errors, races
 from core.lab.link import BOUNDS
-from core.studies.demos import time_gradient
 from ui import draw, shell, state
 from ui.state import bound, choice
 
@@ -66,11 +65,9 @@ def optimizers() -> None:
 
 def stuck() -> None:
     with st.container(horizontal=True, gap="large"):
-        start = st.slider(
-            "Start at w", 0.0, 10.0, 5.0, 0.1, key="stuck_start", persist_state="session"
-        )
+        st.slider("Start at w", step=0.1, **bound("stuck_start"))
         choice("Optimizer", "optimizer", races.OPTIMIZER_NAMES, width=250)
-    draw.card(demos.stuck, start, state.settings().optimizer)
+    draw.card(demos.stuck, experiment)
 
 
 def vectorization() -> None:
@@ -78,18 +75,16 @@ def vectorization() -> None:
         "The same gradient on your data, once as loops over rows and weights, once as `X.T @ errors`."
     )
     if st.button("Time one gradient", type="primary"):
-        draw.card(demos.vectorization, time_gradient(experiment.objective))
+        draw.card(demos.vectorization, experiment)
 
 
 draw.tabs(
     "descent",
-    {
-        "The bowl": watch,
-        "Learning rates": rates,
-        "Scalings": lambda: race(races.scalings(experiment)),
-        "Optimizers": optimizers,
-        "Early stopping": partial(draw.card, errors.stopping, experiment),
-        "Getting stuck": stuck,
-        "Vectorization": vectorization,
-    },
+    bowl=watch,
+    rates=rates,
+    scalings=lambda: race(races.scalings(experiment)),
+    optimizers=optimizers,
+    stopping=partial(draw.card, errors.stopping, experiment),
+    stuck=stuck,
+    vectorization=vectorization,
 )

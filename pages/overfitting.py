@@ -14,7 +14,7 @@ spec = experiment.spec
 
 def degree() -> None:
     st.caption(
-        "From too stiff to too supple: a higher degree follows the training dots ever closer."
+        "A higher degree follows the training rows (dots) ever closer, until it misses the test rows (diamonds)."
     )
     draw.gallery(partial(remedies.small_fit, experiment), remedies.ladder(experiment))
     chart, table = st.columns(2)
@@ -60,13 +60,11 @@ def bias_and_variance() -> None:
 
 summary.verdict(experiment)
 draw.tabs(
-    "remedy",
-    {
-        "Degree": degree,
-        "Regularization": regularization,
-        "Both at once": both,
-        "More data": partial(draw.card, errors.by_rows, experiment),
-        "Fewer or more inputs": partial(draw.card, remedies.by_inputs, experiment),
-        "Bias and variance": bias_and_variance,
-    },
+    "overfitting",
+    degree=degree,
+    regularization=regularization,
+    both=both,
+    rows=partial(draw.card, errors.by_rows, experiment),
+    inputs=partial(draw.card, remedies.by_inputs, experiment),
+    variance=bias_and_variance,
 )

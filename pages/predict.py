@@ -47,9 +47,9 @@ with uploaded.container(border=True, height="stretch"):
     st.markdown("**Or predict a whole file**")
     if file := forms.new_rows():
         with text.explained():
-            extras = state.visit().extras
-            table = extras.get(file.file_id, lambda: read_table(file.getvalue()))
-            written = extras.get(
+            read = state.visit().new_tables
+            table = read.get(file.file_id, lambda: read_table(file.getvalue()))
+            written = read.get(
                 (file.file_id, "text"), lambda: read_table(file.getvalue(), as_text=True)
             )
             key = file.file_id, refit, experiment.settings.threshold

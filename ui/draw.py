@@ -10,8 +10,9 @@ import streamlit as st
 
 from core.charts.chart import Chart
 from core.charts.plot import Plot
+from core.lab.settings import TABS
 
-from . import text
+from . import state, text
 
 _encoded: WeakKeyDictionary[Chart, dict[str, bytes]] = WeakKeyDictionary()
 
@@ -47,14 +48,16 @@ def table(frame: pd.DataFrame, **options: Any) -> None:
     st.dataframe(frame, hide_index=True, **{"column_config": floats, "placeholder": ""} | options)
 
 
-def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab is computed."""
-    for tab, view in zip(
-        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                view()
+def tabs(page: str, **views: Callable[[], None]) -> None:
+    """Only the open tab is computed. It is a setting, so links open on it."""
+    labels = TABS[page]
+    names, current = {label: name for name, label in labels.items()}, state.settings().tab
+    current = current if current in labels else next(iter(labels))
+    shown = state.shown(
+        f"tabs {page}", labels[current], lambda label: state.change(tab=names[label])
+    )
+    with st.tabs(list(names), **shown)[list(labels).index(current)]:
+        views[current]()
 
 
 def _arrow(frame: pd.DataFrame) -> bytes:

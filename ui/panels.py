@@ -62,7 +62,12 @@ def formulas(experiment: Experiment) -> None:
     model, spec = experiment.model, experiment.spec
     written, remarks = experiment.remember("equation", lambda: equation(model))
     st.markdown("**The equation, in your units**")
-    st.code(written, language=None, wrap_lines=True)
+    st.code(
+        written,
+        language=None,
+        wrap_lines=True,
+        height=220 if written.count("\n") > 8 else "content",
+    )
     if remarks:
         text.caption(" ".join(remarks))
     st.markdown("**The cost being minimized**")
@@ -76,7 +81,7 @@ def formulas(experiment: Experiment) -> None:
 def coefficients(experiment: Experiment) -> None:
     st.markdown("**Coefficients**")
     table = experiment.remember("coefficients", lambda: coefficient_table(experiment.model))
-    draw.table(table, height=300 if len(table) > 7 else "auto")
+    draw.table(table, height=410 if len(table) > 11 else "auto")
 
 
 def pinned_runs(experiment: Experiment, data: str) -> None:

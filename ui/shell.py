@@ -12,7 +12,7 @@ from core.lab.dataset import Dataset
 from core.lab.experiment import Experiment
 
 from . import sidebar, sources, state, text
-from .style import STYLE
+from .style import ICON, LOGO, STYLE
 from .work import working
 
 _PAGES = {
@@ -56,16 +56,17 @@ def page_path(name: str) -> Path:
 
 
 def run() -> None:
-    st.set_page_config("Overfit Lab", layout="wide", initial_sidebar_state=320)
+    st.set_page_config("Overfit Lab", ICON, layout="wide", initial_sidebar_state=320)
     pages = [
         st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "fit")
         for name, (title, icon) in _PAGES.items()
     ]
     page = st.navigation(pages, position="top")
     st.html(STYLE)
+    st.logo(LOGO)
     state.begin()
     with working():
-        _running.lab = _set_up()
+        _running.lab = _set_up(with_controls=page.url_path != "lessons")
         try:
             # The container is always there, so that a notice does not make the charts start over.
             with st.container(key="notices"):
@@ -89,19 +90,21 @@ def enter() -> Lab:
     return _running.lab
 
 
-def _set_up() -> Lab:
+def _set_up(with_controls: bool) -> Lab:
     dataset, experiment, problem = None, None, ""
     with st.sidebar:
         name = sources.choose()
-        try:
-            dataset = sources.load()
-            state.settle(dataset)
-            sidebar.columns(dataset)
+        if not with_controls:
+            st.caption("Lessons bring their own data. Your file and settings wait here.")
+        else:
             try:
+                dataset = sources.load()
+                state.settle(dataset)
+                sidebar.columns(dataset)
                 experiment = state.experiment(dataset)
-            finally:
+            except InputError as found:
+                problem = str(found)
+            if dataset is not None:
                 sidebar.model(dataset, experiment)
-        except InputError as found:
-            problem = str(found)
     state.write_link()
     return Lab(name, dataset, experiment, problem)

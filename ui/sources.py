@@ -8,7 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import InputError, limits, read_table
 from core.lab.dataset import Dataset
-from core.lab.settings import HOSTED, READING, UPLOAD, Settings, opening
+from core.lab.settings import HOSTED, PLACE, READING, UPLOAD, Settings, opening
 from core.messages import quoted
 from core.samples import SAMPLES
 
@@ -92,7 +92,8 @@ def _read(settings: Settings) -> Dataset:
 
 
 def _switch(data: str) -> None:
-    state.adopt(state.visit().others.get(data) or opening(data))
+    place = {name: getattr(state.settings(), name) for name in PLACE}
+    state.adopt((state.visit().others.get(data) or opening(data)).but(**place))
 
 
 def _file_changed() -> None:

@@ -12,7 +12,7 @@ from core.charts.pins import Pin
 from core.lab.dataset import Dataset
 from core.lab.experiment import Experiment
 from core.lab.link import BOUNDS, Query, from_query, to_query
-from core.lab.settings import UPLOAD, Settings, opening
+from core.lab.settings import PLACE, READING, UPLOAD, Settings, opening
 from core.memo import Memo
 
 
@@ -31,7 +31,8 @@ class Visit:
     # Tables live here and in no shared cache, so they end with the visit and reach no one else.
     upload: Memo = field(default_factory=lambda: Memo(1))
     tables: Memo = field(default_factory=lambda: Memo(1))
-    extras: Memo = field(default_factory=lambda: Memo(6))
+    lesson_tables: Memo = field(default_factory=lambda: Memo(3))
+    new_tables: Memo = field(default_factory=lambda: Memo(2))
 
 
 def visit() -> Visit:
@@ -79,7 +80,8 @@ def settle(dataset: Dataset) -> None:
     if own.new_file and own.settings.data == UPLOAD:
         own.new_file = False
         if any(name not in dataset.roles for name in (own.settings.target, *own.settings.inputs)):
-            own.settings = Settings(UPLOAD, **own.settings.reading)
+            kept = {name: getattr(own.settings, name) for name in (*READING, *PLACE)}
+            own.settings = Settings(UPLOAD, **kept)
     if own.settings.target not in dataset.roles:
         own.guessed.add(own.settings.data)
     own.settings, notes = dataset.settle(own.settings, own.settings.data in own.guessed)

@@ -1,9 +1,19 @@
-"""The little that `config.toml` cannot set."""
+"""The logo, and the little that `config.toml` cannot set."""
+
+_CURVE = (
+    '<path d="M2 24C6 0 9 4 12 16S19 27 22 14 27 3 30 9" fill="none" stroke="#C0509C" '
+    'stroke-width="3.5" stroke-linecap="round"/>'
+)
+_NAME = (
+    '<text x="38" y="23" font-family="sans-serif" font-weight="bold" font-size="21" fill="#8E63D6">'
+)
+ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{_CURVE}</svg>'
+LOGO = ICON.replace("0 0 32", "0 0 165").replace("</svg>", f"{_NAME}Overfit Lab</text></svg>")
 
 STYLE = """<style>
 /* Room for the verdict, the errors and three charts on a laptop's first screen. */
 [data-testid="stMainBlockContainer"] { padding: 3.6rem 1.5rem 3rem; }
-[data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
+[data-testid="stSidebarHeader"] { height: 3rem; margin-bottom: 0; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
 /* The bar of long work floats, so that the page does not jump when it appears. */
 .st-key-progress {
@@ -15,5 +25,5 @@ STYLE = """<style>
 .st-key-watch { overflow-x: auto; }
 .st-key-watch [data-testid="stVegaLiteChart"]:has(form) { display: flex; flex-direction: column-reverse; }
 .st-key-watch .vega-bind label { display: flex; gap: 0.8rem; margin-bottom: 0.6rem; }
-.st-key-watch .vega-bind input { width: min(40rem, 55vw); accent-color: #C0509C; }
+.st-key-watch .vega-bind input { width: min(40rem, 50vw) !important; max-width: none !important; accent-color: #C0509C; }
 </style>"""

@@ -47,12 +47,11 @@ def verdict(experiment: Experiment) -> None:
 def errors(experiment: Experiment) -> None:
     spec, scores, bench = experiment.spec, experiment.scores, experiment.bench
     name, judged = error_name(spec), scores.test or scores.train
-    cv_loss = experiment.validation.grid([spec.degree], [spec.lam])["cv_loss"][0]
     cards = [
         (f"Train {name}", short(scores.train.error), _details(scores.train)),
         (
             f"{'Leave-one-out' if bench.leaves_one_out else 'Validation'} {name}",
-            short(as_error(cv_loss, spec)),
+            short(as_error(experiment.cv_loss, spec)),
             f"{len(bench.folds.plan)} {'forward ' * experiment.settings.splitter.ordered}folds of the training rows",
         ),
         (f"Test {name}", *_test(scores.test)),

@@ -1,5 +1,6 @@
 """Descent to watch: the bowl, a slice of it, the fit and the cost, moved by one slider."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
@@ -36,7 +37,12 @@ def contour_plot(plane: Plane, path: Floats, names: tuple[str, str], square: boo
     half = 1.15 * np.maximum(half, np.minimum(walked, 3 * half))
     half = np.maximum(np.full(2, half.max()) if square else half, 1e-9 * np.abs(center) + 1e-100)
     x, y = (Axis(n, domain=(c - h, c + h)) for n, c, h in zip(names, center, half, strict=True))
-    lines = series("Descent", kept_near(x, points[:, 0]), kept_near(y, points[:, 1]))
+    # A diverging path ends with its first step far outside the window.
+    far = np.flatnonzero((np.abs(points - center) > 2 * half).any(axis=1))
+    points = points[: far[0] + 1 if len(far) else None].clip(
+        center - 1e3 * half, center + 1e3 * half
+    )
+    lines = series("Descent", points[:, 0], points[:, 1])
     layers = {
         "faint": series(
             "Equal cost", rings["x"], rings["y"], run=rings["cost"].rank(method="dense")
@@ -86,14 +92,13 @@ def _fit_panel(experiment: Experiment, path: Floats) -> Panel:
     base, (xs, rows) = backdrop(experiment), curve_rows(experiment, 40)
     weights = experiment.objective.to_basis @ path
     values = slices.outputs(experiment.model.design, rows, weights)[:, -1]
-    moving = series("Descent", np.tile(xs, len(path)), kept_near(base.y, values.ravel()))
-    dots = base.layers["dots"].assign(series=TRAIN)
-    return (
-        "The fit",
-        Plot("", "", base.x, base.y, {}, {"dots": thinned(dots, 150)}),
-        "lines",
-        moving,
-    )
+    # The flat line that descent starts from is shown too, unless the data would shrink to a dot.
+    low, high = base.y.domain
+    first = values[0, [0, -1]].clip(low - high + low, high + high - low)
+    y = replace(base.y, domain=slices.span(np.array([low, high, *first]), margin=0.03))
+    moving = series("Descent", np.tile(xs, len(path)), kept_near(y, values.ravel()))
+    dots = thinned(base.layers["dots"].assign(series=TRAIN), 150)
+    return "The fit", Plot("", "", base.x, y, {}, {"dots": dots}), "lines", moving
 
 
 def _slice_panel(plane: Plane, x: Axis, ws: Floats) -> Panel:
@@ -136,7 +141,9 @@ def _animated(panels: list[Panel], steps: Floats, narrow: bool, reading: str) ->
             data[key] = still.drawn(name, frame)
             layers.append(layer(name, still.x, still.y, color, key))
         layers[-1] = layers[-1].transform_filter("datum.since <= step && step < datum.until")
-        size = {"width": 230, "height": 150} if narrow else {"width": 400, "height": 190}
+        size = {"width": 230, "height": 150} if narrow else {"width": 400, "height": 175}
         views.append(alt.layer(*layers).properties(title=alt.Title(title, fontSize=13), **size))
-    chart = alt.concat(*views, columns=1 if narrow else 2).add_params(step)
+    chart = (
+        alt.concat(*views, columns=1 if narrow else 2).add_params(step).properties(autosize="pad")
+    )
     return Chart("How does descent find the optimum?", reading, compiled(chart), data)

@@ -63,7 +63,7 @@ def _confusion_spec(names: tuple[str, ...], role: str) -> dict[str, Any]:
         )
         for outline in ({"stroke": "white", "strokeWidth": 3, "strokeJoin": "round"}, {})
     ]
-    return compiled(alt.layer(shade, *counts).properties(height=max(290, 20 * len(names) + 90)))
+    return compiled(alt.layer(shade, *counts).properties(height=max(370, 20 * len(names) + 90)))
 
 
 @remembered("threshold")

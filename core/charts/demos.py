@@ -1,8 +1,8 @@
 """Charts of the lectures' small demonstrations. Their numbers are made up."""
 
 import numpy as np
-import pandas as pd
 
+from ..lab.experiment import Experiment
 from ..models.losses import sigmoid
 from ..studies import demos
 from ..studies.units import short
@@ -10,7 +10,8 @@ from .palette import MODEL, NEUTRAL, ROLES, TRAIN, colors_for
 from .plot import Axis, Plot, marks, series, several, thinned
 
 
-def stuck(start: float, optimizer: str) -> Plot:
+def stuck(experiment: Experiment) -> Plot:
+    start, optimizer = experiment.settings.stuck_start, experiment.settings.optimizer
     w, (path, end) = np.linspace(-0.3, 10.3, 200), demos.wander(start, optimizer)
     curve = series("Cost", w, demos.landscape(w)[0])
     steps = series("Steps", path, demos.landscape(path)[0])
@@ -27,10 +28,11 @@ def stuck(start: float, optimizer: str) -> Plot:
     )
     colors = {"Cost": NEUTRAL, "Steps": MODEL} | colors_for(["Start", "End"])
     x, y = Axis("Weight w", domain=(-0.3, 10.3)), Axis("Cost", domain=(0, 11.5))
-    return Plot("Where does descent get stuck?", reading, x, y, colors, layers, 360)
+    return Plot("Where does descent get stuck?", reading, x, y, colors, layers)
 
 
-def vectorization(timing: demos.Timing) -> Plot:
+def vectorization(experiment: Experiment) -> Plot:
+    timing = demos.time_gradient(experiment.objective)
     ways = ("Python loops", "Matrix product")
     points = series("Time", [timing.loop * 1e3, timing.product * 1e3], ways)
     reading = (
@@ -42,7 +44,8 @@ def vectorization(timing: demos.Timing) -> Plot:
     return Plot(question, reading, x, y, {"Time": MODEL}, {"diamonds": points}, 170)
 
 
-def outlier(size: float) -> Plot:
+def outlier(experiment: Experiment) -> Plot:
+    size = experiment.settings.outlier
     frame, (line, logistic) = demos.tumours(size), demos.cuts(size)
     xs = np.union1d(np.linspace(0, size + 1, 60), np.linspace(0, 7, 60))
     outputs = {
@@ -62,11 +65,12 @@ def outlier(size: float) -> Plot:
     return Plot("Why not a straight line?", reading, x, y, colors, layers)
 
 
-def convexity() -> Plot:
-    costs: pd.DataFrame = demos.sigmoid_costs()
+def convexity(experiment: Experiment) -> Plot:
+    costs = demos.sigmoid_costs()
     curves = {"Squared error": costs["squared"], "Log loss": costs["log_loss"]}
     lines = several(costs["w"], curves)
     reading = "Log loss is one bowl; squared error flattens on the left, where descent would stall."
-    x, y = Axis("Weight w"), Axis("Cost", domain=(0, 1.6))
-    layers = {"lines": lines, "hints": thinned(lines)}
+    x, y = Axis("Weight w"), Axis("Cost", domain=(0, 2.0))
+    start = lines[np.isclose(lines["x"], experiment.settings.start_w)]
+    layers = {"lines": lines, "hints": thinned(lines), "rings": start}
     return Plot("Why log loss?", reading, x, y, colors_for(curves), layers)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..lab.experiment import Experiment, remembered
+from ..messages import counted
 from ..models.descent import Run
 from ..models.leaps import long_run
 from ..studies.learning import advice, curve_of
@@ -14,9 +15,10 @@ from ..studies.search import lam_ladder
 from ..studies.stopping import early_stopping
 from ..studies.units import as_error, error_name, short
 from .palette import ROLES, TEST, TRAIN, VALIDATION
-from .plot import Axis, Plot, marks, several, thinned
+from .plot import Axis, Plot, marks, series, several, thinned
 
 _WIDE = 8  # a ratio of errors beyond which the axis turns logarithmic
+_SHORT_RUN = 12  # steps; so few are drawn on a plain axis, from step 0
 _FAR = 30  # times the usual error, beyond which a point is drawn at the edge
 
 
@@ -34,29 +36,37 @@ def error_plot(
     spec, xs = experiment.spec, np.asarray(xs, dtype=float)
     errors = {name: as_error(np.asarray(loss), spec) for name, loss in losses.items()}
     judged = [error for name, error in errors.items() if name != TRAIN] or [errors[TRAIN]]
-    usual = max(experiment.scores.train.baseline, errors[TRAIN].max(), min(map(min, judged))) or 1.0
-    low, high = max(min(map(min, judged)) / _FAR, 1e-12 * usual), _FAR * usual
+    best, baseline = min(map(min, judged)), experiment.scores.train.baseline
+    usual = max(baseline, errors[TRAIN].max(), best) or 1.0
+    low, high = max(min(best, errors[TRAIN].max()) / _FAR, 1e-12 * usual), _FAR * usual
     lines = several(xs, errors)
     values = lines["y"].to_numpy()
-    lines = lines.assign(y=values.clip(low, high), value=values)
-    layers = {"lines": lines, "beyond": thinned(lines[values > high], 25)} | more
-    layers |= {"knots": lines} if x.title != "Step" else {"hints": thinned(lines)}
-    shown = lines["y"].to_numpy()
+    shown, outside = values.clip(low, high), (values > high) | (values < low)
+    lines = series(lines["series"], lines["x"], shown, value=values)
+    layers = {"lines": lines, "beyond": thinned(lines[outside], 40)} | more
+    layers |= {"knots": lines} if x.title != "Step" else {"hints": thinned(lines, 40)}
     if optimum:
         ends = {name: [as_error(loss, spec)] * 2 for name, loss in optimum.items()}
         layers["dashed"] = several(xs[[0, -1]], {n: np.clip(e, low, high) for n, e in ends.items()})
         shown = np.append(shown, layers["dashed"]["y"])
-    kind = "log" if shown.max() > _WIDE * shown.min() else "linear"
-    y = Axis(error_name(spec) + (" (log scale)" if kind == "log" else ""), kind)
-    reading += " Triangles are off the scale." * bool((values > high).any())
+    y = Axis(error_name(spec))
+    if shown.max() > _WIDE * shown.min():
+        y = Axis(f"{y.title} (log scale)", "log", near=round(np.log10(baseline or usual)))
+    reading += " Triangles are off the scale." * bool(outside.any())
     return Plot(question, reading, x, y, {name: ROLES[name] for name in losses}, layers)
 
 
-def after_the_start(history: pd.DataFrame) -> pd.DataFrame:
-    """A log axis has no step 0; long runs keep about 150 log-spaced steps."""
+def step_axis(last: float) -> Axis:
+    return Axis("Step", "log" if last > _SHORT_RUN else "count")
+
+
+def drawn_steps(history: pd.DataFrame, axis: Axis) -> pd.DataFrame:
+    """A log axis has no step 0, and takes about 120 log-spaced steps of a long run."""
     steps = history["step"].to_numpy()
-    wanted = np.unique(steps.searchsorted(np.geomspace(1, max(steps[-1], 1), 150).round()))
-    return history.iloc[np.unique(np.append(wanted, len(steps) - 1).clip(max=len(steps) - 1))]
+    if axis.kind != "log" or len(steps) == 1:
+        return history.assign(step=steps.clip(axis.kind == "log"))
+    wanted = steps.searchsorted(np.geomspace(1, steps[-1], 120).round())
+    return history.iloc[np.unique(wanted.clip(max=len(steps) - 1))]
 
 
 def outcome(run: Run) -> str:
@@ -78,15 +88,15 @@ def by_step(experiment: Experiment) -> Plot:
     settings, scores = experiment.settings, experiment.scores
     test = experiment.bench.test_total(experiment.spec)
     run = long_run(experiment.objective, test, settings.rate, settings.steps)
-    history = after_the_start(run.history)
+    x = step_axis(run.path_steps[-1])
+    history = drawn_steps(run.history, x)
     losses, optimum = {TRAIN: history["train_loss"]}, {TRAIN: scores.train.loss}
     if scores.test:
         losses[TEST], optimum[TEST] = history["test_loss"], scores.test.loss
     reading = f"{outcome(run)} Dashes mark the exact optimum"
     reading += "; test error that turns upward is overfitting." if scores.test else "."
-    steps = history["step"].clip(lower=1)
     question = "What happens during descent?"
-    return error_plot(experiment, question, reading, Axis("Step", "log"), steps, losses, optimum)
+    return error_plot(experiment, question, reading, x, history["step"], losses, optimum)
 
 
 def grid_losses(
@@ -115,10 +125,12 @@ def by_degree(experiment: Experiment) -> Plot:
     table = degree_table(experiment)
     degrees, losses = table["degree"].to_numpy(), table.drop(columns="degree")
     best = int(degrees[losses[VALIDATION].argmin()])
-    reading = "Training error only falls; the best degree is where validation error is lowest."
+    reading = "The best degree is where validation error is lowest; a widening gap is overfitting."
     if degrees[-1] < experiment.bench.size.top_degree():
         reading += " Higher degrees are tried when you choose them."
-    marked = marks(**{"now": experiment.spec.degree, "best by validation": best})
+    marked = marks(
+        **{f"now: {experiment.spec.degree}": experiment.spec.degree, f"best: {best}": best}
+    )
     x, question = Axis("Degree", "count"), "Which degree is best?"
     return error_plot(experiment, question, reading, x, degrees, dict(losses.items()), marks=marked)
 
@@ -137,7 +149,7 @@ def by_lam(experiment: Experiment) -> Plot:
     spec, lams = experiment.spec, lams_around(experiment)
     grid = experiment.validation.grid([spec.degree], lams)
     best = lams[grid["cv_loss"].argmin()]
-    marked = marks(**{"now": spec.lam, f"best by validation: {short(best)}": best})
+    marked = marks(**{"now": spec.lam, f"best: {short(best)}": best})
     reading = "Too little λ overfits and too much underfits; the validation curve dips between."
     losses = grid_losses(experiment, grid, [spec.degree], lams)
     question = f"Which λ is best at degree {spec.degree}?"
@@ -157,10 +169,11 @@ def by_rows(experiment: Experiment) -> Plot:
 def stopping(experiment: Experiment) -> Plot:
     spec, s = experiment.spec, experiment.settings
     found = early_stopping(experiment.bench.train, spec, s.splitter.ordered, s.rate, s.steps)
-    history = after_the_start(found.history)
+    x = step_axis(found.history["step"].iloc[-1])
+    history = drawn_steps(found.history, x)
     watched = found.history["validation_loss"]
     least, last = (short(as_error(loss, spec)) for loss in (watched.min(), watched.iloc[-1]))
-    carved = f"{found.validation_rows:,} validation rows carved from the training rows"
+    carved = f"{counted(found.validation_rows, 'validation row')} carved from the training rows"
     reading = f"The error on {carved} does not clearly turn upward, so stopping early gains little."
     if found.turns_upward:
         reading = (
@@ -171,6 +184,5 @@ def stopping(experiment: Experiment) -> Plot:
         reading = "Descent diverged. Lower the learning rate in the sidebar, or clear it."
     marked = marks(**{"stop here" if found.turns_upward else "lowest": max(found.step, 1)})
     losses = {TRAIN: history["train_loss"], VALIDATION: history["validation_loss"]}
-    x, steps = Axis("Step", "log"), history["step"].clip(lower=1)
     question = "When should descent stop?"
-    return error_plot(experiment, question, reading, x, steps, losses, marks=marked)
+    return error_plot(experiment, question, reading, x, history["step"], losses, marks=marked)

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..lab import walks
 from ..lab.experiment import Experiment
-from ..lab.settings import Settings
+from ..lab.settings import PLACE, Settings
 from ..studies.units import as_error, error_name, short
 from .fits import curve
 from .maps import probability_map
@@ -15,18 +16,8 @@ from .palette import colors_for
 from .plot import Plot
 
 MOST_PINS = 6
-_VIEW_ONLY = (
-    "along",
-    "against",
-    "optimizer",
-    "batch",
-    "start_b",
-    "start_w",
-    "weight",
-    "rate",
-    "steps",
-    "refit",
-)
+# Settings that change no fit, and so explain no difference between runs.
+_VIEW_ONLY = (*walks.SETTINGS, *PLACE, "along", "against", "refit", "stuck_start", "outlier")
 
 
 @dataclass(frozen=True, eq=False)

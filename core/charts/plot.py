@@ -45,6 +45,7 @@ class Axis:
     kind: str = "linear"  # or "log", "date" (in days), "count", "label"
     domain: Any = None  # a tuple: the two ends, or every label
     zero_at: float | None = None  # the place on a log axis that stands for 0
+    near: int | None = None  # a power of ten around which a short log axis gets ticks at 1 and 3
 
     def channel(self, kind: Any, name: str) -> Any:
         title, domain = literal(self.title), list(self.domain) if self.domain else alt.Undefined
@@ -61,6 +62,11 @@ class Axis:
         if self.kind == "log":
             scale, ticks["format"] = alt.Scale(type="log", **fit), ".4~g"
             ticks["labelOverlap"], ticks["labelSeparation"] = "greedy", 4
+            ticks["gridOpacity"] = alt.expr("datum.label ? 1 : 0")
+        if self.near is not None:
+            powers = range(self.near - 13, self.near + 9)
+            ticks["values"] = [float(f"{digit}e{power}") for power in powers for digit in (1, 3)]
+            ticks["tickCount"], ticks["format"] = 100, ".7~g"
         if self.kind == "count":
             ticks["tickMinStep"] = 1
         if self.zero_at:
@@ -89,7 +95,7 @@ class Plot:
     y: Axis
     colors: Mapping[str, str]
     layers: Mapping[str, pd.DataFrame] = field(default_factory=dict)
-    height: int = 290
+    height: int = 370
     legend: bool = True
 
     def plus(self, colors: Mapping[str, str], **layers: pd.DataFrame) -> "Plot":
@@ -140,14 +146,13 @@ def layer(name: str, x: Axis, y: Axis, color: Any, data: str | None = None) -> A
     chart = source(data or name).properties(mark=alt.MarkDef(**_MARKS[name], clip=True, aria=False))
     across = x.channel(alt.X, "x")
     if name == "marks":
-        middle = "datum.x > invert('x', width / 2)"
+        at = "scale('x', datum.x)"
         labels = source(name).mark_text(
             color=NEUTRAL,
-            baseline="top",
+            baseline="bottom",
             aria=False,
-            y=alt.expr("2 + 13 * datum.row"),
-            align=alt.expr(f"{middle} ? 'right' : 'left'"),
-            dx=alt.expr(f"{middle} ? -4 : 4"),
+            y=alt.expr("-2 - 13 * datum.row"),
+            align=alt.expr(f"{at} < 30 ? 'left' : {at} > width - 30 ? 'right' : 'center'"),
         )
         return chart.encode(x=across) + labels.encode(x=across, text="label:N")
     encoding = {"x": across, "y": y.channel(alt.Y, "y"), "color": color}
@@ -170,7 +175,7 @@ def layer(name: str, x: Axis, y: Axis, color: Any, data: str | None = None) -> A
 def coloring(colors: tuple[tuple[str, str], ...], legend: bool = True) -> alt.Color:
     names, shades = zip(*colors, strict=True)
     style = alt.Legend(
-        orient="bottom", title=None, columns=4 if max(map(len, names)) < 12 else 3 if len(names) < 4 else 2,
+        orient="bottom", title=None, columns=alt.expr(f"max(2, floor((width + 50) / {30 + 6 * min(24, max(map(len, names)))}))"),
         symbolType="circle", symbolOpacity=1, symbolStrokeWidth=0, labelLimit=150, offset=6,
         columnPadding=8, padding=0,
     )  # fmt: skip

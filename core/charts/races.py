@@ -16,7 +16,7 @@ from ..progress import tracked
 from ..studies.bowl import Plane, best_rate, curvatures
 from ..studies.units import short
 from .bowl import contour_plot
-from .errors import after_the_start
+from .errors import drawn_steps
 from .palette import NEUTRAL, colors_for
 from .plot import Axis, Plot, series, thinned
 
@@ -33,8 +33,9 @@ class Race:
 
 def _race(question: str, reading: str, runs: Mapping[str, Run], paths: list[Plot]) -> Race:
     first = max(run.history["cost"].iloc[0] for run in runs.values()) or 1.0
-    histories = {name: after_the_start(run.history) for name, run in runs.items()}
-    lines = pd.concat(series(n, h["step"].clip(lower=1), h["cost"]) for n, h in histories.items())
+    x = Axis("Step", "log")
+    histories = {name: drawn_steps(run.history, x) for name, run in runs.items()}
+    lines = pd.concat(series(n, h["step"], h["cost"]) for n, h in histories.items())
     # A diverging run is followed only until it leaves the chart.
     beyond = (lines["y"] > 30 * first).to_numpy()
     lines = lines[lines.assign(out=beyond).groupby("series")["out"].cumsum().to_numpy() <= 1]
@@ -48,9 +49,7 @@ def _race(question: str, reading: str, runs: Mapping[str, Run], paths: list[Plot
         "dashed": series("Optimum", [1, max(lines["x"].max(), 2)], [least] * 2),
     }
     colors = colors_for(runs) | {"Optimum": NEUTRAL}
-    plot = Plot(
-        question, reading, Axis("Step", "log"), Axis("Cost J (log scale)", "log"), colors, layers
-    )
+    plot = Plot(question, reading, x, Axis("Cost J (log scale)", "log"), colors, layers)
     results = pd.DataFrame(
         {
             "Run": list(runs),
@@ -69,7 +68,7 @@ def _path(name: str, run: Run, plane: Plane, square: bool = False) -> Plot:
     plot = contour_plot(plane, run.path, (across, up), square)
     steps = short(run.history["step"].iloc[-1], 2)
     reading = f"Rate {short(run.rate)}: {run.status} after {steps} steps."
-    return replace(plot, question=name, reading=reading, height=230, legend=False)
+    return replace(plot, question=name, reading=reading, height=250, legend=False)
 
 
 @remembered(*walks.SETTINGS)

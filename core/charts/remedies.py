@@ -43,7 +43,7 @@ def small_fit(experiment: Experiment, degree: int) -> Plot:
     scores = at.scores
     reading = f"Train {error_name(at.spec)} {short(scores.train.error)}"
     reading += f", test {short(scores.test.error)}." if scores.test else "."
-    return replace(plot, question=f"Degree {degree}", reading=reading, height=230)
+    return replace(plot, question=f"Degree {degree}", reading=reading, height=240, legend=False)
 
 
 @remembered()

@@ -52,7 +52,11 @@ class Experiment:
         return cls(Dataset.of_sample(settings), settings)
 
     def but(self, **changes: Any) -> "Experiment":
-        return Experiment(self.dataset, self.settings.but(**changes))
+        """With other settings. A change to a sample's rows, noise or seed generates it again."""
+        settings = self.settings.but(**changes)
+        if settings.table_key == self.settings.table_key:
+            return Experiment(self.dataset, settings)
+        return Experiment.of_sample(settings)
 
     @property
     def validation(self) -> Validation:
@@ -71,6 +75,14 @@ class Experiment:
         return self.remember("scores", lambda: score(self.model, self.bench.test))
 
     @property
+    def cv_loss(self) -> float:
+        return float(self._cell["cv_loss"].iloc[0])
+
+    @cached_property
+    def _cell(self) -> pd.DataFrame:
+        return self.validation.grid([self.spec.degree], [self.spec.lam])
+
+    @property
     def candidates(self) -> pd.DataFrame:
         """The losses of every degree and λ that the search tried."""
         spec, top = self.spec, self.bench.reach(self.spec)
@@ -81,8 +93,7 @@ class Experiment:
     def diagnosis(self) -> Diagnosis:
         spec, candidates = self.spec, self.candidates
         baseline = self.bench.results.get("baseline", self.validation.baseline)
-        current = self.validation.grid([spec.degree], [spec.lam])
-        return judge(spec, current, candidates, baseline, len(self.bench.train))
+        return judge(spec, self._cell, candidates, baseline, len(self.bench.train))
 
     @property
     def searched_degree(self) -> int:

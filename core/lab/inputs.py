@@ -41,7 +41,7 @@ def variations(experiment: Experiment) -> tuple[pd.DataFrame, int]:
         "a curve per": groups if experiment.bench.train.schema.numeric else [],
     }
     tried = [(change, name) for change, names in changes.items() for name in names[:MOST_TRIED]]
-    found = [("as it is", "", experiment.validation.grid([spec.degree], [spec.lam])["cv_loss"][0])]
+    found = [("as it is", "", experiment.cv_loss)]
     for change, name in tracked(tried):
         loss = experiment.remember((change, name), partial(_cv_loss, experiment, change, name))
         found += [] if loss is None else [(change, name, loss)]

@@ -9,7 +9,7 @@ from ..models.spec import GAP_RULES, MAX_DEGREE, PENALTIES, SCALINGS, TASKS
 from ..samples import SAMPLES
 from ..tables.reading import ENCODINGS
 from ..tables.split import SPLITS
-from .settings import HOSTED, UPLOAD, Settings, opening
+from .settings import HOSTED, TABS, UPLOAD, Settings, opening
 
 VERSION = "1"
 Query = dict[str, list[str]]
@@ -32,6 +32,10 @@ BOUNDS: dict[str, tuple[Any, Any]] = {
     "start_w": (-1e15, 1e15),
     "weight": (1, 2000),
     "threshold": (0.01, 0.99),
+    "stuck_start": (0.0, 10.0),
+    "outlier": (6.0, 100.0),
+    "lesson": (1, 7),
+    "step": (1, 9),
 }
 _SWITCH = {"1": True, "0": False}
 _WORDS: dict[str, Mapping[str, Any]] = {
@@ -50,6 +54,7 @@ _CHOICES: dict[str, Collection[str]] = {
     "penalty": PENALTIES,
     "split": SPLITS,
     "optimizer": OPTIMIZERS,
+    "tab": [tab for tabs in TABS.values() for tab in tabs],
 }
 _LISTS = ("inputs", "categorical", "group_inputs")
 

@@ -8,7 +8,34 @@ from ..tables.split import Split
 
 UPLOAD = "upload"
 HOSTED = "table:"  # followed by the name of a file in the host's folder
+PLACE = ("tab", "lesson", "step")  # where the user is, whichever the data
 READING = ("encoding", "separator", "decimal", "header_row", "sheet", "day_first")
+TABS = {
+    "overfitting": {
+        "degree": "Degree",
+        "regularization": "Regularization",
+        "both": "Both at once",
+        "rows": "More data",
+        "inputs": "Fewer or more inputs",
+        "variance": "Bias and variance",
+    },
+    "descent": {
+        "bowl": "The bowl",
+        "rates": "Learning rates",
+        "scalings": "Scalings",
+        "optimizers": "Optimizers",
+        "stopping": "Early stopping",
+        "stuck": "Getting stuck",
+        "vectorization": "Vectorization",
+    },
+    "data": {
+        "read": "As read",
+        "columns": "Columns",
+        "target": "Target and inputs",
+        "split": "Split",
+        "scaling": "Scaling",
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +88,12 @@ class Settings:
     against: str | None = None
     threshold: float = 0.5
     refit: bool = False
+    stuck_start: float = 5.0  # on the made-up landscape
+    outlier: float = 20.0  # the size of the made-up tumour that drags a line
+
+    tab: str | None = None
+    lesson: int = 1
+    step: int = 1
 
     def but(self, **changes: Any) -> "Settings":
         return replace(self, **changes)

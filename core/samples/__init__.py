@@ -40,8 +40,8 @@ SAMPLES = {
     "curve": Sample(
         "A noisy curve",
         "Simulated: y = 2 sin(0.7x) + 0.3x, plus noise.",
-        {"target": "y", "inputs": ("x",), "degree": 12},
-        Recipe(generated.curve, 40, 0.6, 0, generated.curve_truth),
+        {"target": "y", "inputs": ("x",), "degree": 10, "test_percent": 30},
+        Recipe(generated.curve, 30, 0.6, 67, generated.curve_truth),
     ),
     "houses": Sample(
         "House prices",
@@ -106,7 +106,7 @@ SAMPLES = {
         "Four Pokémon species",
         "Simulated, after Hung-yi Lee's lecture: each species grows at its own rate, plus noise.",
         {"target": "CP after", "inputs": ("CP before",), "degree": 1, "group": "species"},
-        Recipe(generated.species, 50, 15.0, 0, generated.species_truth),
+        Recipe(generated.species, 50, 15.0, 71, generated.species_truth),
     ),
 }
 

@@ -26,7 +26,9 @@ def curve_truth(frame: pd.DataFrame, noise: float) -> Floats:
 
 
 def curve(rows: int, noise: float, random: RandomState) -> pd.DataFrame:
-    frame = pd.DataFrame({"x": random.uniform(0, 10, rows).round(3)})
+    frame = pd.DataFrame(
+        {"x": ((np.arange(rows) + random.uniform(size=rows)) * 10 / rows).round(5)}
+    )
     return frame.assign(y=(curve_truth(frame, noise) + random.normal(0, noise, rows)).round(3))
 
 

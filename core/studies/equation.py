@@ -10,6 +10,7 @@ from ..models.spec import Spec
 from ..tables.columns import label_text
 
 _MOST_TERMS = 30
+_BREAK = "\n  "
 _FLOAT_DIGITS = 16
 
 
@@ -28,8 +29,10 @@ def equation(model: Model) -> tuple[str, list[str]]:
             for value, name in zip(column, names, strict=True)
             if value or not name
         ]
-        more = f" + … ({len(terms) - _MOST_TERMS:,} more)" if len(terms) > _MOST_TERMS else ""
-        lines.append(f"{left} = {' '.join(terms[:_MOST_TERMS]).removeprefix('+ ')}{more}")
+        more = (
+            f"{_BREAK}+ … ({len(terms) - _MOST_TERMS:,} more)" if len(terms) > _MOST_TERMS else ""
+        )
+        lines.append(f"{left} = {_BREAK.join(terms[:_MOST_TERMS]).removeprefix('+ ')}{more}")
     if digits > _FLOAT_DIGITS:
         remarks.append(
             "In these units the terms cancel beyond what a spreadsheet can compute, so get "

@@ -1,0 +1,64 @@
+"""What a lesson is made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..charts.chart import Chart
+from ..charts.plot import Plot
+from ..lab.experiment import Experiment
+from ..lab.settings import Settings
+from ..studies.units import as_error, short
+
+
+@dataclass(frozen=True)
+class Knob:
+    """The one setting that a step lets the reader change."""
+
+    label: str
+    setting: str
+    values: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Step:
+    question: str
+    settings: Settings
+    text: Callable[[Experiment], str]  # of the experiment as the step opens; computes its numbers
+    chart: Callable[[Experiment], Chart | Plot]
+    knob: Knob
+    try_this: str
+    page: str = "fit"
+    aside: tuple[str, str] | None = None  # a folded note: its title and text
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: Sequence[Step]
+
+
+def degrees(top: int) -> Knob:
+    return Knob("Degree", "degree", range(1, top + 1))
+
+
+def lams(*values: float) -> Knob:
+    return Knob("λ", "lam", values)
+
+
+SCALING = Knob("Scaling", "scaling", ("none", "max", "mean", "zscore"))
+
+
+def train(experiment: Experiment, **changes: Any) -> str:
+    return short(experiment.but(**changes).scores.train.error)
+
+
+def test(experiment: Experiment, **changes: Any) -> str:
+    score = experiment.but(**changes).scores.test
+    assert score is not None, "this step's settings have no test rows"
+    return short(score.error)
+
+
+def validation(experiment: Experiment, **changes: Any) -> str:
+    changed = experiment.but(**changes)
+    return short(as_error(changed.cv_loss, changed.spec))
