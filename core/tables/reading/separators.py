@@ -1,0 +1,89 @@
+"""Which character separates the fields: the one that gives even rows of clean cells."""
+
+import csv
+import re
+from collections import Counter
+
+from .cells import VALUES, Kind, kind_of, unit_of
+
+# In the order that settles ties.
+SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Vertical bar", " ": "Spaces"}
+
+# What a wrong separator leaves inside a cell. Prose has a space after its commas.
+_LEFTOVER = re.compile(r'[\t;|]|,(?! [^\d\s-])|\d +[-.]?\d|\S  +\S|^"|"$')
+_SAMPLE_ROWS = 40
+_SAMPLE_CELLS = 400
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """One line's fields, forgiving a stray quotation mark."""
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    if '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    fields = line.split(None if separator == " " else separator)
+    return [field[1:-1] if re.fullmatch('".*"', field) else field for field in fields]
+
+
+def guess_separator(lines: list[str]) -> str | None:
+    """None for a file of one column."""
+    lines = [line for line in lines if line.strip()]
+    lines = lines[:1] + [line for line in lines[1:] if not line.startswith("#")]
+    if len(lines) > _SAMPLE_ROWS:  # the middle is clear of both titles and footnotes
+        lines = lines[:2] + lines[2:][(len(lines) - _SAMPLE_ROWS) // 2 :][:_SAMPLE_ROWS]
+    scores = {separator: _score(lines, separator) for separator in SEPARATORS}
+    best = max(scores, key=lambda separator: scores[separator])
+    return best if scores[best] else None
+
+
+def _score(lines: list[str], separator: str) -> float:
+    rows = [split_line(line, separator) for line in lines]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0
+    width = max(widths, key=lambda width: (widths[width], width))
+    even_rows = [row for row in rows if len(row) == width]
+    cells = [cell.strip() for row in even_rows[-1 - _SAMPLE_CELLS // width :] for cell in row]
+    if _is_one_column(lines, rows, width, separator):
+        return 0
+    if separator == " " and len(rows) > 1 and not _is_aligned(rows, width, cells):
+        return 0
+    clean = sum(not _LEFTOVER.search(cell) or kind_of(cell) in VALUES for cell in cells)
+    # Rows of another width count for a little, since real files are ragged too.
+    evenness = len(even_rows) + (widths.total() - len(even_rows)) / (4 if separator == " " else 2)
+    return evenness / len(rows) * (0.2 + clean / len(cells))
+
+
+def _is_aligned(rows: list[list[str]], width: int, cells: list[str]) -> bool:
+    """Spaces also separate words, so they must give mostly even rows, and numbers or a header."""
+    even = sum(len(row) == width for row in rows)
+    has_values = any(kind_of(cell) in VALUES for cell in cells)
+    if len(rows[0]) == 1 and all(kind_of(row[0]) is Kind.WORD for row in rows):
+        return has_values and any(
+            len(row) == width and all(kind_of(cell) is Kind.WORD for cell in row)
+            for row in rows[1:3]
+        )
+    return even >= len(rows) / 3 if has_values else even == len(rows) > 3
+
+
+def _is_one_column(lines: list[str], rows: list[list[str]], width: int, separator: str) -> bool:
+    """Whether the separator is only a part of the values: 1,5 or 5 Jan 2024 or Smith, Jo."""
+    if separator not in ", ":
+        return len(rows[0]) == 1 and sum(len(row) > 1 for row in rows) < max(2, len(rows) / 4)
+    kinds = [kind_of(line.strip()) for line in lines]
+    values = [line for line, kind in zip(lines, kinds, strict=True) if kind in VALUES]
+    if len(values) >= len(lines) / 2:
+        units = {unit_of(line.strip()) for line in values}
+        if len(units) == 1 and (units != {""} or Kind.NUMBER not in kinds) and separator == " ":
+            return True
+        names = [row for row, kind in zip(rows, kinds, strict=True) if kind is Kind.WORD]
+        if kinds[0] is Kind.WORD and len(units) <= 2 and all(len(row) != width for row in names):
+            return True
+        if sum(len(row) == 1 for row in rows[1:]) >= len(rows) / 2:
+            return True
+    split = [row for row in rows if len(row) > 1]
+    is_prose = separator == "," and all(
+        line.count(",") == line.count(", ") and kind_of(row[-1].strip()) is Kind.WORD
+        for line, row in zip(lines, rows, strict=True)
+    )
+    return len(rows[0]) == 1 and (is_prose or len(split) < max(2, len(rows) / 4))
