@@ -14,6 +14,9 @@ from .number_spellings import is_missing
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _SCHOOL_YEAR = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期", re.IGNORECASE)
+_MONTH_NAME = re.compile("month|period|monat|mois|年月|月份|时间|時間", re.IGNORECASE)
+# Two digits for the month, since a spreadsheet turns 2024.10 into 2024.1.
+_YEAR_AND_MONTH = r"^\s*(?P<year>(?:19|20)\d\d)(?P<month>\.?(?:0[1-9]|1[0-2]))\s*$"
 _MICROSECONDS = "datetime64[us]"
 
 
@@ -100,6 +103,20 @@ def dates_in_numbers(name: str, values: np.ndarray) -> np.ndarray | None:
     if (days.astype("M8[M]") != months).any():
         return None
     dates[is_known] = days
+    return dates
+
+
+def months_in_numbers(name: str, cells: pa.ChunkedArray, is_gap: np.ndarray) -> np.ndarray | None:
+    """Read 2024.01 and 202401 as months, if the column is named as a date or a month."""
+    if not (_DATE_NAME.search(name) or _MONTH_NAME.search(name)) or is_gap.all():
+        return None
+    parts = pc.extract_regex(cells.filter(~is_gap), _YEAR_AND_MONTH).combine_chunks()
+    if parts.null_count:
+        return None
+    years = parts.field("year").cast(pa.int64()).to_numpy()
+    months = pc.utf8_ltrim(parts.field("month"), ".").cast(pa.int64()).to_numpy()
+    dates = np.full(len(cells), np.datetime64("NaT", "us"))
+    dates[~is_gap] = ((years - 1970) * 12 + months - 1).astype("M8[M]")
     return dates
 
 

@@ -3,7 +3,8 @@
 import codecs
 import re
 
-import charset_normalizer
+import chardet
+import numpy as np
 
 from ...messages import InputError, quoted
 
@@ -22,7 +23,19 @@ ENCODINGS = {
     "mac_roman": "Western European (Mac)",
 }
 # Each further candidate makes the guess worse on short files, so the rest must be chosen.
-_GUESSED = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]
+_GUESSED = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "big5",
+    "cp1252",
+]
+_SAMPLE_BYTES = 100_000
+_SAME_AS = {"ascii": "utf_8", "utf_8_sig": "utf_8", "big5hkscs": "cp950"}
 
 _OTHER_FORMATS = {
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*",
@@ -41,14 +54,17 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         if re.match(signature, data[:1024], re.DOTALL):
             raise InputError(f"This file is {description}, not a table. {_REMEDY}")
     if encoding is None:
-        match = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED).best()
-        if match is None:
+        guess = chardet.detect(_telling_part(data), include_encodings=_GUESSED, compat_names=False)[
+            "encoding"
+        ]
+        if guess is None:
             raise InputError(
                 f"This file is not text in a known encoding. {_REMEDY} "
                 "If it is text, choose its encoding."
             )
-        encoding = match.encoding
-    text = data if encoding == "ascii" and data.isascii() else _recode(data, encoding)
+        codec = codecs.lookup(guess).name.replace("-", "_")
+        encoding = _SAME_AS.get(codec, codec)
+    text = data if encoding == "utf_8" and data.isascii() else _recode(data, encoding)
     start = text[:4096]
     if len(re.findall(rb"[\x01-\x08\x0e-\x19\x1c-\x1e]|\x00+", start)) > 2 + len(start) / 20:
         raise InputError(
@@ -63,7 +79,18 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     for filler in (b"\x00", b"\x1a"):  # left by fixed-width and DOS exports
         if filler in text:
             text = text.replace(filler, b"")
-    return text.removeprefix(codecs.BOM_UTF8), "utf_8" if encoding == "ascii" else encoding
+    return text.removeprefix(codecs.BOM_UTF8), encoding
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The words that are not ASCII. Thousands of numbers would drown a short Chinese header."""
+    start = data[:_SAMPLE_BYTES]
+    if b"\x00" in start or data.isascii():  # UTF-16 and binary data have no words to pick
+        return start
+    first = max(0, int((np.frombuffer(data, np.uint8) > 127).argmax()) - 20)
+    words = re.split(rb"[\s,;]+", data[first : first + _SAMPLE_BYTES])
+    whole = words if first + _SAMPLE_BYTES >= len(data) else words[:-1] or words
+    return b" ".join(word for word in whole if not word.isascii()) or start
 
 
 def _recode(data: bytes, encoding: str) -> bytes:

@@ -35,7 +35,7 @@ def split_text(text: bytes, separator: str | None, notes: list[Note]) -> tuple[G
         )
     splitter = _Splitter(separator or _NO_SEPARATOR)
     grid = splitter.split(text, head, head_end)
-    if chosen and separator and len(grid.columns) == 1 and guess_separator(head) not in (None, ","):
+    if chosen and separator and len(grid.columns) == 1 and guess_separator(head):
         name = SEPARATORS.get(separator, separator).lower()
         raise InputError(
             f"The separator {quoted(name)} does not split any line of this file. Choose another."
@@ -67,8 +67,8 @@ def _lines(text: bytes) -> list[str]:
 def _check_line(length: int) -> None:
     if length > _LONGEST_LINE:
         raise InputError(
-            f"One line of this file is {length:,} characters long, and the limit is "
-            f"{_LONGEST_LINE:,}. Save the table with each row on a line of its own."
+            f"One line of this file is longer than the limit of {_LONGEST_LINE:,} characters. "
+            "Save the table with each row on a line of its own."
         )
 
 

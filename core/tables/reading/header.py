@@ -39,13 +39,16 @@ def find_header(
     else:
         start = next((at for at, row in enumerate(rows) if _starts_data(row, profile)), 0)
         _note_titles(rows[:start], profile, notes)
-        notes.append(Note("No row of names was found, so the columns are numbered.", False))
+        lost_names = start > 0 and count_filled(rows[start - 1]) > 1
+        text = "No row has a name for each column, so the columns are numbered."
+        notes.append(Note(text, lost_names))
         return Header([], 0, 0, start)
 
     _note_titles(rows[:first], profile, notes)
     if last > first:
         numbers = f"{grid.row_numbers[first]} to {grid.row_numbers[last]}"
-        notes.append(Note(f"Rows {numbers} were joined into the column names.", False))
+        like_data = last > main and all(rows[main]) and bool(profile.labels_in(rows[last]))
+        notes.append(Note(f"Rows {numbers} were joined into the column names.", like_data))
     if header_row is None and profile.values_in(rows[main]):
         is_doubtful = not profile.words_in(rows[main]) and len(profile.labels_in(rows[main])) < 2
         text = (
@@ -53,7 +56,10 @@ def find_header(
             f"{quoted(profile.values_in(rows[main])[0])}. If it is data, set the header row to 0."
         )
         notes.append(Note(text, is_doubtful))
-    is_ruled = last + 1 < len(rows) and _is_rule(rows[last + 1])
+    is_ruled = last + 2 < len(rows) and not row_text(rows[last + 1]).strip("-–=_+:| ")
+    if is_ruled:
+        text = f"Skipped row {grid.row_numbers[last + 1]}, which holds only dashes."
+        notes.append(Note(text, False))
     field_count = int(grid.field_counts[first : last + 1].max())
     return Header(
         rows[first : last + 1], int(grid.row_numbers[main]), field_count, last + 1 + is_ruled

@@ -56,7 +56,8 @@ def read_labels(name: str, cells: pa.ChunkedArray, findings: Findings) -> pd.Ser
                 examples.setdefault(finding, " and ".join(map(quoted, pair)))
         for finding, example in examples.items():
             findings.add(finding, name, example)
-    return as_strings(labels.take(pa.array(sources, mask=is_gap)).take(positions))
+    merged = labels.take(pa.array(sources, mask=is_gap)).cast(pa.large_string())
+    return as_strings(merged.take(positions))
 
 
 def _tidy(written: pa.Array) -> pa.Array:

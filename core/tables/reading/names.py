@@ -42,7 +42,12 @@ def make_unique(names: list[str], notes: list[Note]) -> list[str]:
 
 
 def _joined(rows: list[list[str]], width: int) -> list[str]:
-    return [" ".join(dict.fromkeys(row[at] for row in rows if row[at])) for at in range(width)]
+    return [" ".join(dict.fromkeys(_parts(rows, at))) for at in range(width)]
+
+
+def _parts(rows: list[list[str]], at: int) -> list[str]:
+    """In a row of units, a dash means that there is none."""
+    return [row[at] for row in rows if row[at] not in ("", "-", "–")]
 
 
 def _tidy(name: str) -> str:

@@ -106,7 +106,8 @@ def _parse_spelled(cells: pa.ChunkedArray) -> Numbers:
     counts = np.bincount(positions, minlength=len(spellings))
     spellings = plain(spellings)
     found = pc.extract_regex(spellings, spelled.NUMBER)
-    is_number = flags(found.is_valid())
+    # A capitalised word joined to digits is a label, such as 2Story.
+    is_number = flags(found.is_valid()) & ~matching(spellings, r"\d[A-Z][a-z]{2}")
     found, counts = found.filter(is_number), counts[is_number]
     units = read_units(found, counts)
 

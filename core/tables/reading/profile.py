@@ -57,8 +57,9 @@ class Profile:
         if not self.value_kinds:
             return self.recurring_in(row) <= count_filled(row) / 2
         words, values = self.words_in(row), self.values_in(row)
-        if not values:  # "NA" and "Unknown" can be names too
-            return bool(words) or (bool(self.labels_in(row)) and not self.recurring_in(row))
+        if not values:  # "Unknown" and "Missing" can be names too, unlike "NA" or "?"
+            could_name = any(len(row[at]) > 4 for at in self.value_kinds)
+            return bool(words) or (could_name and not self.recurring_in(row))
         if len(words) >= len(values):
             return True
         return self._is_series(row, bool(words)) and not any(

@@ -51,7 +51,8 @@ def _score(lines: list[str], separator: str) -> float:
     clean = sum(not _LEFTOVER.search(cell) or kind_of(cell) in VALUES for cell in cells)
     # Rows of another width count for a little, since real files are ragged too.
     evenness = len(even_rows) + (widths.total() - len(even_rows)) / (4 if separator == " " else 2)
-    return evenness / len(rows) * (0.2 + clean / len(cells))
+    has_names = separator != " " and len(rows[0]) == width and all(map(str.isidentifier, rows[0]))
+    return (1.3 if has_names else 1) * evenness / len(rows) * (0.2 + clean / len(cells))
 
 
 def _is_aligned(rows: list[list[str]], width: int, cells: list[str]) -> bool:

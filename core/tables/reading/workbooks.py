@@ -10,6 +10,7 @@ from datetime import timedelta
 
 from python_calamine import (
     CalamineError,
+    CalamineSheet,
     CalamineWorkbook,
     CellError,
     PasswordError,
@@ -26,6 +27,7 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _EITHER_MARK = re.compile(EITHER_MARK)
 _COLUMN_OF_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')
 _ROW_OF_FILLED_CELL = re.compile(rb' r="[A-Z]{1,3}(\d{4,9})"[^>/]*>')
+_COVER_ROWS = 40
 _LARGEST_SPAN = MAX_CELLS // 4  # calamine takes 32 bytes for each cell of the span, filled or not
 
 
@@ -45,7 +47,7 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
 
 
 def split_sheet(data: bytes, sheet: str | None, as_text: bool) -> tuple[Grid, str, tuple[str, ...]]:
-    """The cells of a sheet (by default the first with content), its name, and all the names."""
+    """The cells of a sheet (by default the first with a table), its name, and all the names."""
     with _opened(data) as workbook:
         names = _worksheets(workbook)
         if sheet is not None and sheet not in names:
@@ -53,16 +55,30 @@ def split_sheet(data: bytes, sheet: str | None, as_text: bool) -> tuple[Grid, st
                 f"This workbook has no sheet {quoted(sheet)}. Choose one of {listed(names)}."
             )
         hidden = {s.name for s in workbook.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
-        for name in sorted(names, key=hidden.__contains__) if sheet is None else [sheet]:
-            cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            if cells.end is not None:
-                check_size(cells.end[0] + 1, cells.end[1] + 1)
-                rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
-                grid = from_rows([_text(cell, as_text) for cell in row] for row in rows)
-                return grid, name, names
+        candidates = sorted(names, key=hidden.__contains__) if sheet is None else [sheet]
+        if (cells := _first_table(workbook, candidates)) and cells.end:
+            check_size(cells.end[0] + 1, cells.end[1] + 1)
+            rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
+            grid = from_rows([_text(cell, as_text) for cell in row] for row in rows)
+            return grid, cells.name, names
     if sheet is None:
         raise InputError("This workbook is empty. Upload one that holds a table.")
     raise InputError(f"The sheet {quoted(sheet)} is empty. Choose another sheet.")
+
+
+def _first_table(workbook: CalamineWorkbook, names: list[str]) -> CalamineSheet | None:
+    """Pass over cover sheets, which have one column or no numbers, unless all are like that."""
+    first = None
+    for name in names:
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        if cells.end is None:
+            continue
+        first = first or cells
+        rows = cells.to_python(nrows=_COVER_ROWS)
+        with_numbers = sum(any(isinstance(cell, int | float) for cell in row) for row in rows)
+        if cells.width > 1 and (with_numbers > 1 or cells.height > _COVER_ROWS):
+            return cells
+    return first
 
 
 def _worksheets(workbook: CalamineWorkbook) -> tuple[str, ...]:

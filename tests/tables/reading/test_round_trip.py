@@ -1,0 +1,74 @@
+import csv
+import io
+from datetime import datetime
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.messages import InputError
+from core.tables.reading import read_table
+
+NAMES = ["area", "prix €", "面积", "sale date", "rooms (n)", "a,b"]
+LABELS = ["Leeds", "Bath Spa", "Orléans", "北京", "quiet, sunny", 'the "old" mill', "a;b"]
+CELLS = [
+    st.integers(-(10**6), 10**6),
+    st.integers(-(10**8), 10**8).map(lambda cents: cents / 100),
+    st.dates(datetime(1960, 1, 1).date(), datetime(2040, 1, 1).date()).map(
+        lambda day: datetime(day.year, day.month, day.day)
+    ),
+    st.sampled_from(LABELS),
+]
+
+
+@st.composite
+def tables(draw):
+    height = draw(st.integers(2, 10))
+    names = draw(st.lists(st.sampled_from(NAMES), min_size=2, max_size=5, unique=True))
+    kinds = [CELLS[1], *(draw(st.sampled_from(CELLS)) for _ in names[1:])]
+    copies = draw(st.sampled_from([1, 1, 130]))  # long files take another path
+    return {
+        name: draw(st.lists(kind, min_size=height, max_size=height)) * copies
+        for name, kind in zip(names, draw(st.permutations(kinds)), strict=True)
+    }
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=120)
+@given(
+    table=tables(),
+    separator=st.sampled_from(",;\t| "),
+    marks=st.sampled_from([("", "."), (",", "."), ("", ","), (".", ","), ("\xa0", ",")]),
+    dates=st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf_8", "utf_8_sig", "utf_16"]),
+    title=st.sampled_from(["", "Report\n\n"]),
+)
+def test_a_table_in_any_dialect_reads_back(
+    table, separator, marks, dates, quoting, line_end, encoding, title
+):
+    def spell(cell):
+        if isinstance(cell, float):
+            return f"{cell:,.2f}".translate({ord(","): marks[0], ord("."): marks[1]})
+        return cell.strftime(dates) if isinstance(cell, datetime) else cell
+
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=separator, quoting=quoting, lineterminator=line_end)
+    writer.writerow(table)
+    writer.writerows(map(spell, row) for row in zip(*table.values(), strict=True))
+    assert read_table((title + file.getvalue()).encode(encoding)).frame.to_dict("list") == table
+
+
+PIECES = [*',,,;\t |"\n\n\n#-.', "1", "2020", "1.234", "1,5", "a", "Total", "NA", "1/2/20", "5万"]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from([None, None, 0, 1, 2]))
+def test_any_text_is_a_sound_table_or_a_refusal(pieces, header_row):
+    data = "".join(pieces).encode()
+    try:
+        frame = read_table(data, header_row=header_row).frame
+    except InputError:
+        return
+    assert frame.size and frame.columns.is_unique and all(frame.columns)
+    assert set(map(str, frame.dtypes)) <= {"int64", "float64", "datetime64[us]", "str"}
+    assert read_table(data, header_row=header_row, as_text=True).frame.shape == frame.shape
