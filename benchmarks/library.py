@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, Ridge, RidgeCV
 from sklearn.metrics import log_loss
+from sklearn.model_selection import PredefinedSplit, learning_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -124,6 +125,34 @@ def logistic_sweep(rows: int) -> Iterator[Comparison | Measure]:
     )
 
 
+def learning(rows: int = 100_000, inputs: int = 2, degree: int = 4) -> Comparison:
+    frame, names = table(rows, inputs)
+    x, y, shares = frame[names].to_numpy(), frame["y"].to_numpy(), np.linspace(0.125, 1, 8)
+    spec, folds = core.Spec("y", names, degree=degree, lam=1), np.arange(rows) % 5
+    ours = partial(core.learning_curve, frame, spec, shares, folds, shuffle=False)
+    model, pairs = make_pipeline(terms(degree), Ridge(1)), PredefinedSplit(folds)
+    peer = partial(
+        learning_curve, model, x, y, train_sizes=shares, cv=pairs, scoring="neg_mean_squared_error"
+    )
+    np.testing.assert_allclose(ours()["cv_loss"], -peer()[2].mean(axis=1) / 2, rtol=1e-8)
+    job = f"Learning curve, {rows:,} rows × {inputs}, degree {degree}"
+    return compare(job, ours, peer, peer_name="learning_curve", goal=10)
+
+
+def single_fit(rows: int, inputs: int, degree: int, task: str) -> Comparison:
+    frame, names = table(rows, inputs)
+    target = "y" if task == "regression" else "label"
+    x, y = frame[names].to_numpy(), frame[target].to_numpy()
+    ours = partial(core.fit, frame, core.Spec(target, names, task=task, degree=degree, lam=1))
+    last = (
+        Ridge(1) if task == "regression" else LogisticRegression(solver="newton-cholesky", tol=1e-8)
+    )
+    peer = partial(make_pipeline(terms(degree), last).fit, x, y)
+    np.testing.assert_allclose(ours().scaled_coefficients, peer()[-1].coef_.ravel(), atol=1e-5)
+    job = f"One {task}, {rows:,} rows × {inputs}, degree {degree}"
+    return compare(job, ours, peer, peer_name=type(last).__name__, goal=2)
+
+
 def sweep_memory(rows: int, most: float | None) -> Iterator[Measure]:
     frame, names = table(rows, 3)
     work = partial(core.sweep, frame, core.Spec("y", names), range(1, 7), LAMS)
@@ -142,6 +171,11 @@ def run() -> Iterator[Comparison | Measure]:
         yield linear_sweep(rows, 3, 6, goal)
     yield descent()
     yield descent(inputs=3, degree=3)
+    yield learning(inputs=1, degree=5)
+    yield learning()
+    for task in ("regression", "classification"):
+        yield single_fit(200, 2, 4, task)
+        yield single_fit(100_000, 2, 6, task)
     yield from sweep_memory(100_000, None)
     yield from sweep_memory(1_000_000, 300)
     yield from logistic_sweep(300)

@@ -50,9 +50,6 @@ def inputs() -> None:
 
 
 def scaling() -> None:
-    if not lab.experiment.bench.size.numeric:
-        st.info("Only numeric inputs are scaled. Add one in the sidebar.")
-        return
     chart, table = st.columns(2)
     with chart:
         draw.card(charts.term_widths, lab.experiment)

@@ -10,20 +10,17 @@ experiment = lab.experiment
 kept = state.visit().pins
 
 # The fit is drawn before the search that the verdict needs, which can take far longer.
-top, figures = st.container(gap="xsmall"), st.container()
-picture, descent, degrees = st.columns([1.15, 1, 1])
+top, figures = st.container(gap="xsmall"), st.container(horizontal=True)
+picture, descent, degrees = draw.row(1.15, 1, 1)
 with top:
     summary.guess(experiment)
-with picture:
-    draw.card(lambda: pins.with_pins(fits.main_view(experiment), kept, lab.name))
+draw.fill(picture, lambda: pins.with_pins(fits.main_view(experiment), kept, lab.name))
 with figures:
     summary.errors(experiment)
-with descent:
-    draw.card(errors.by_step, experiment)
+draw.fill(descent, errors.by_step, experiment)
 with top:
     summary.verdict(experiment)
-with degrees:
-    draw.card(errors.by_degree, experiment)
+draw.fill(degrees, errors.by_degree, experiment)
 
 with st.container():
     if notes := [note for note in experiment.notes if note.changes_results]:
@@ -37,10 +34,9 @@ with st.container():
     elif experiment.bench.size.numeric and not fits.has_one_input(experiment):
         draw.card(lambda: pins.with_pins(fits.curve(experiment), kept, lab.name))
 
-written, weights, left_over = st.columns([1.15, 1, 1])
-with written.container(border=True, height="stretch", gap="xsmall"):
+written, weights, left_over = draw.row(1.15, 1, 1)
+with written:
     panels.formulas(experiment)
-with weights.container(border=True, height="stretch", gap="xsmall"):
+with weights:
     panels.coefficients(experiment)
-with left_over:
-    draw.card(fits.chances if experiment.spec.classifies else fits.residuals, experiment)
+draw.fill(left_over, fits.chances if experiment.spec.classifies else fits.residuals, experiment)

@@ -6,7 +6,7 @@ import streamlit as st
 from core import read_table
 from core.exports.script import bundle, script
 from core.exports.spreadsheet import to_csv
-from core.lab.prediction import beside, on_all_rows, predictions
+from core.lab.prediction import beside, new_rows, on_all_rows, predictions
 from core.messages import counted, quoted
 from core.studies.equation import coefficient_table
 from core.studies.units import as_error, error_name, short
@@ -53,7 +53,8 @@ with uploaded.container(border=True, height="stretch"):
                 (file.file_id, "text"), lambda: read_table(file.getvalue(), as_text=True)
             )
             key = file.file_id, refit, experiment.settings.threshold
-            results = experiment.remember(key, lambda: predictions(experiment, table.frame, refit))
+            rows = new_rows(experiment, table.frame, written.frame)
+            results = experiment.remember(key, lambda: predictions(experiment, rows, refit))
             whole = beside(written.frame, results)
             for note in table.notes:
                 text.caption(note)

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 import pyarrow as pa
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.charts.chart import Chart
 from core.charts.plot import Plot
@@ -21,15 +22,26 @@ def chart(drawn: Chart | Plot, **options: Any) -> None:
     """A chart under its question, over the sentence that says how to read it."""
     drawn = drawn.chart if isinstance(drawn, Plot) else drawn
     if drawn not in _encoded:
-        _encoded[drawn] = {name: _arrow(frame) for name, frame in drawn.data.items()}
+        _encoded[drawn] = {name: _arrow(rows) for name, rows in drawn.data.items()}
     st.markdown(f"**{text.safe(drawn.question)}**")
     st.vega_lite_chart(drawn.spec | {"datasets": _encoded[drawn]}, alt=drawn.question, **options)
     text.caption(drawn.reading)
 
 
 def card(make: Callable[..., Chart | Plot], *arguments: Any, **options: Any) -> None:
-    """A chart in a frame. If it cannot be made, the frame says why and the page goes on."""
-    with st.container(border=True, height="stretch", gap="xsmall"), text.explained():
+    fill(st.container(border=True, height="stretch"), make, *arguments, **options)
+
+
+def row(*widths: float) -> Sequence[DeltaGenerator]:
+    """Frames side by side, for `fill`."""
+    return st.columns(widths, border=True)
+
+
+def fill(
+    frame: DeltaGenerator, make: Callable[..., Chart | Plot], *arguments: Any, **options: Any
+) -> None:
+    """If the chart cannot be made, its frame says why and the page goes on."""
+    with frame, text.explained():
         chart(make(*arguments), **options)
 
 
@@ -60,9 +72,7 @@ def tabs(page: str, **views: Callable[[], None]) -> None:
         views[current]()
 
 
-def _arrow(frame: pd.DataFrame) -> bytes:
-    """Without pandas' metadata, which takes longer to write than the rows."""
-    rows = pa.table({name: pa.array(column.array) for name, column in frame.items()})
+def _arrow(rows: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, rows.schema) as writer:
         writer.write_table(rows)

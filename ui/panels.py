@@ -17,22 +17,24 @@ from . import draw, state, text
 def choose_axes(experiment: Experiment) -> None:
     """The inputs that charts run along, where there is a choice."""
     numeric = experiment.bench.train.schema.numeric
-    if len(numeric) < 2:
+    if len(numeric) < 2 + experiment.spec.classifies:
         return
     first, second = (numeric[place] for place in chosen_inputs(experiment)[:2])
     with st.container(horizontal=True):
         along = state.shown("along", first, lambda name: state.change(along=name))
-        st.selectbox("Draw along", numeric, **along)
-        if experiment.spec.classifies and len(numeric) > 2:
+        st.selectbox("Draw along", numeric, width=350, **along)
+        if experiment.spec.classifies:
             against = state.shown("against", second, lambda name: state.change(against=name))
-            st.selectbox("… against", [name for name in numeric if name != first], **against)
+            st.selectbox(
+                "… against", [name for name in numeric if name != first], width=350, **against
+            )
 
 
 def classification(experiment: Experiment) -> None:
     classes = experiment.model.classes
     if len(classes) == 2:
         label = f"Threshold: predict {quoted(label_text(classes[1]))} from this probability up"
-        st.slider(text.safe(label), step=0.01, **state.bound("threshold"))
+        st.slider(text.safe(label), step=0.01, width=600, **state.bound("threshold"))
     found = decisions.decisions_by_role(experiment)
     scores = {"Train": experiment.scores.train, "Test": experiment.scores.test}
     of = "" if len(classes) == 2 else " (mean of classes)"

@@ -32,7 +32,9 @@ def controls(dataset: Dataset | None) -> None:
         choices = {"sheet": ("Sheet", {name: name for name in sheets})} | choices
     with st.container(horizontal=True):
         for name, (label, options) in choices.items():
-            used = options.get(getattr(read, name, None)) if getattr(settings, name) is None else None
+            used = (
+                options.get(getattr(read, name, None)) if getattr(settings, name) is None else None
+            )
             state.choice(label, name, {None: f"Auto: {used}" if used else "Auto"} | options)
         row = read.header_row if read else None
         st.number_input(

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import InputError, limits, read_table
 from core.lab.dataset import Dataset
@@ -15,10 +14,6 @@ from core.samples import SAMPLES
 from . import state
 
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".xlsm", ".xlsb", ".ods")
-
-
-def uploaded() -> UploadedFile | None:
-    return st.session_state.get("file")
 
 
 def hosted() -> dict[str, Path]:
@@ -36,7 +31,7 @@ def choose() -> str:
         on_change=_file_changed,
         max_upload_size=limits.MAX_MEGABYTES,
     )
-    file, current = uploaded(), state.settings().data
+    file, current = state.visit().file, state.settings().data
     names = {UPLOAD: f"Your file: {file.name}"} if file else {}
     names |= {key: f"Class table: {path.name}" for key, path in hosted().items()}
     names |= {key: sample.title for key, sample in SAMPLES.items()}
@@ -52,7 +47,7 @@ def choose() -> str:
 
 def content() -> bytes | None:
     """The bytes of the chosen file; None for a sample."""
-    data, file = state.settings().data, uploaded()
+    data, file = state.settings().data, state.visit().file
     if data in SAMPLES:
         return None
     if data == UPLOAD and file is None:
@@ -72,7 +67,7 @@ def content() -> bytes | None:
 
 
 def load() -> Dataset:
-    visit, settings, file = state.visit(), state.settings(), uploaded()
+    visit, settings, file = state.visit(), state.settings(), state.visit().file
     if settings.data in SAMPLES:
         return visit.tables.get(settings.table_key, lambda: Dataset.of_sample(settings))
     if settings.data == UPLOAD:
@@ -92,6 +87,8 @@ def _read(settings: Settings) -> Dataset:
 
 
 def _switch(data: str) -> None:
+    if data == state.settings().data:
+        return
     place = {name: getattr(state.settings(), name) for name in PLACE}
     state.adopt((state.visit().others.get(data) or opening(data)).but(**place))
 
@@ -100,7 +97,8 @@ def _file_changed() -> None:
     """A new file keeps the settings of a link that awaits it, or of a file with its columns."""
     visit = state.visit()
     visit.upload.clear()
-    if uploaded() is None:
+    visit.file = st.session_state["file"]
+    if visit.file is None:
         if visit.settings.data == UPLOAD:
             _switch(Settings.data)
         return
@@ -108,3 +106,4 @@ def _file_changed() -> None:
     if not visit.awaits_file:
         state.change(**dict.fromkeys(READING))
         visit.new_file = True
+    visit.changed = True

@@ -25,7 +25,8 @@ class Visit:
     link: Query | None = None
     changed: bool = False
     awaits_file: bool = False  # a link has set the upload's settings before there is one
-    new_file: bool = False
+    file: UploadedFile | None = None
+    new_file: bool = False  # its columns have not yet been held against the settings
     new_rows: UploadedFile | None = None  # to predict
     pins: list[Pin] = field(default_factory=list)
     # Tables live here and in no shared cache, so they end with the visit and reach no one else.

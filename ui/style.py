@@ -15,6 +15,11 @@ STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 3.6rem 1.5rem 3rem; }
 [data-testid="stSidebarHeader"] { height: 3rem; margin-bottom: 0; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
+/* Users' text stands in code spans so that it stays literal; it need not look like code. */
+[data-testid="stMarkdownContainer"] p code, [data-testid="stMarkdownContainer"] li code,
+[data-testid="stCaptionContainer"] code {
+  font: inherit; font-weight: 600; color: inherit; background: none; padding: 0;
+}
 /* The bar of long work floats, so that the page does not jump when it appears. */
 .st-key-progress {
   position: fixed; bottom: 1rem; right: 1.5rem; width: min(22rem, 85vw) !important; z-index: 999;
@@ -24,6 +29,7 @@ STYLE = """<style>
 /* The slider inside the descent chart goes on top, at a size that can be dragged. */
 .st-key-watch { overflow-x: auto; }
 .st-key-watch [data-testid="stVegaLiteChart"]:has(form) { display: flex; flex-direction: column-reverse; }
-.st-key-watch .vega-bind label { display: flex; gap: 0.8rem; margin-bottom: 0.6rem; }
+.st-key-watch .vega-bind label { display: flex; gap: 0.8rem; align-items: center; }
+.st-key-watch form { padding-bottom: 1rem; }
 .st-key-watch .vega-bind input { width: min(40rem, 50vw) !important; max-width: none !important; accent-color: #C0509C; }
 </style>"""

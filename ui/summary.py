@@ -64,11 +64,8 @@ def errors(experiment: Experiment) -> None:
     ]
     if bench.leaves_one_out:  # so few test rows say little, so this figure leads
         cards.insert(0, cards.pop(1))
-    with st.container(horizontal=True):
-        for label, value, details in cards:
-            with st.container(gap=None, width=250 if len(value) > 16 else "stretch"):
-                st.metric(label, value)
-                st.caption(details)
+    for label, value, details in cards:
+        st.metric(label, value, delta_description=details)
 
 
 def _test(score: Score | None) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
-import pandas as pd
+import pyarrow as pa
 
 _LONGEST = 60
 # Vega pastes titles into code and uses labels as keys of objects, so these would blank a chart.
@@ -22,7 +22,7 @@ class Chart:
     question: str
     reading: str  # how to read it
     spec: dict[str, Any]  # names its data, so the browser keeps the chart while the data changes
-    data: dict[str, pd.DataFrame]
+    data: dict[str, pa.Table]
 
 
 def literal(text: object) -> str:
@@ -40,6 +40,11 @@ def literals(texts: Any) -> list[str]:
             name += "\u200b"
         names[name] = None
     return list(names)
+
+
+def dataset(columns: Any) -> pa.Table:
+    """From a frame or a mapping. Pandas' own conversion takes longer than drawing the rows."""
+    return pa.table({name: pa.array(getattr(v, "values", v)) for name, v in columns.items()})
 
 
 def source(name: str) -> alt.Chart:

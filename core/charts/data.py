@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..lab.experiment import Experiment, remembered
-from ..messages import quoted
+from ..messages import InputError, quoted
 from ..models import naming
 from ..models.rows import Rows
 from .chart import literals
@@ -77,15 +77,15 @@ def term_ranges(experiment: Experiment) -> pd.DataFrame:
 
 def term_widths(experiment: Experiment) -> Plot:
     ranges = term_ranges(experiment)
-    shown = ranges[:_MOST_TERMS]
+    shown = ranges[ranges["Greatest, raw"] > ranges["Least, raw"]][:_MOST_TERMS]
+    if shown.empty:
+        raise InputError("Only numeric inputs that vary are scaled. Add one in the sidebar.")
     names, ends = literals(shown["Term"]), shown.drop(columns="Term").to_numpy().T / 2
     widths = {"Raw": ends[1] - ends[0], "Scaled": ends[3] - ends[2]}
     before, after = (series(n, 2 * w.clip(max=1e300), names) for n, w in widths.items())
     layers = {"rings": before[before["x"] > 0], "knots": after[after["x"] > 0]}
     reading = "Descent is quick when the terms are about equally wide, so the dots line up."
-    reading += f" Shows the first {len(shown)} of {len(ranges):,} terms." * (
-        len(ranges) > len(shown)
-    )
+    reading += f" Shows {len(shown)} of {len(ranges):,} terms." * (len(ranges) > len(shown))
     x, y = Axis("Greatest − least (log scale)", "log"), Axis("Term", "label", tuple(names))
     question = "What does scaling do to the terms?"
     return Plot(question, reading, x, y, colors_for(widths), layers, 130 + 20 * len(names))

@@ -11,7 +11,7 @@ from ..lab.experiment import Experiment, remembered
 from ..messages import quoted
 from ..studies.scores import Decisions, decisions
 from ..tables.columns import label_text
-from .chart import Chart, compiled, source
+from .chart import Chart, compiled, dataset, source
 from .palette import NEUTRAL, ROLES, TEST, TRAIN
 from .plot import Axis, Plot, series, thinned
 from .points import class_names, role_colors
@@ -38,7 +38,7 @@ def confusion(experiment: Experiment, role: str) -> Chart:
     )
     question = f"Which {role.lower()} rows are confused?"
     reading = "The diagonal counts right answers; every other cell is one kind of mistake."
-    return Chart(question, reading, _confusion_spec(tuple(names), role), {"cells": cells})
+    return Chart(question, reading, _confusion_spec(tuple(names), role), {"cells": dataset(cells)})
 
 
 @lru_cache(maxsize=32)
@@ -78,4 +78,4 @@ def roc(experiment: Experiment) -> Plot:
         reading = f"Nearer the top left finds {positive} better; rings mark your threshold."
     x, y = (Axis(f"{kind} positive rate", domain=(-0.03, 1.03)) for kind in ("False", "True"))
     colors = role_colors(experiment) | {"Chance": NEUTRAL}
-    return Plot("What does each threshold cost?", reading, x, y, colors, layers)
+    return Plot("What does each threshold trade? (ROC)", reading, x, y, colors, layers)

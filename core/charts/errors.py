@@ -110,14 +110,14 @@ def grid_losses(
 def degree_table(experiment: Experiment) -> pd.DataFrame:
     """degree, and a column of losses for each of train, validation and test."""
 
-    def make() -> pd.DataFrame:
-        grid = experiment.by_degree()
-        degrees = grid["degree"].tolist()
-        losses = grid_losses(experiment, grid, degrees, [experiment.spec.lam])
-        return pd.DataFrame({"degree": degrees} | losses)
+    top = experiment.but(degree=max(experiment.spec.degree, experiment.searched_degree))
 
-    shown = max(experiment.spec.degree, experiment.searched_degree)
-    return experiment.but(degree=shown).remember("degrees", make)
+    def make() -> pd.DataFrame:
+        grid = top.by_degree()
+        degrees = grid["degree"].tolist()
+        return pd.DataFrame({"degree": degrees} | grid_losses(top, grid, degrees, [top.spec.lam]))
+
+    return top.remember("degrees", make)
 
 
 @remembered()
@@ -125,7 +125,9 @@ def by_degree(experiment: Experiment) -> Plot:
     table = degree_table(experiment)
     degrees, losses = table["degree"].to_numpy(), table.drop(columns="degree")
     best = int(degrees[losses[VALIDATION].argmin()])
-    reading = "The best degree is where validation error is lowest; a widening gap is overfitting."
+    reading = (
+        "At this λ, the best degree has the lowest validation error; a widening gap is overfitting."
+    )
     if degrees[-1] < experiment.bench.size.top_degree():
         reading += " Higher degrees are tried when you choose them."
     marked = marks(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..lab.experiment import Experiment
 from ..studies.units import as_error, error_name, short
-from .chart import Chart, compiled, source
+from .chart import Chart, compiled, dataset, source
 from .palette import MODEL
 
 SELECTION = "cell"
@@ -31,7 +31,7 @@ def degree_and_lam(experiment: Experiment) -> Chart:
     )
     labels, degrees = tuple(cells["label"].unique()), int(grid["degree"].max())
     layout = _spec(labels, degrees, error_name(spec))
-    return Chart("Which degree and λ go best together?", reading, layout, {"cells": cells})
+    return Chart("Which degree and λ go best together?", reading, layout, {"cells": dataset(cells)})
 
 
 @lru_cache(maxsize=32)

@@ -11,8 +11,9 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from .chart import Chart, compiled, literal, source
+from .chart import Chart, compiled, dataset, literal, source
 from .palette import NEUTRAL
 
 _DAY = 86_400_000  # Vega counts time in milliseconds
@@ -24,7 +25,7 @@ _MARKS: dict[str, dict[str, Any]] = {
     "faint_edges": {"type": "rule", "strokeWidth": 1.5, "opacity": 0.6},
     "dashed": {"type": "line", "strokeWidth": 1.5, "strokeDash": [5, 4]},
     "marks": {"type": "rule", "strokeDash": [2, 3], "color": NEUTRAL},
-    "dots": {"type": "point", "filled": True, "size": 38, "opacity": 0.7},
+    "dots": {"type": "point", "filled": True, "size": 44, "opacity": 0.7},
     "lines": {"type": "line", "strokeWidth": 2.2},
     "edges": {"type": "rule", "strokeWidth": 2, "strokeCap": "round"},
     "diamonds": {
@@ -108,20 +109,22 @@ class Plot:
         data = {name: self.drawn(name, self.layers[name]) for name in names}
         return Chart(self.question, self.reading, spec, data)
 
-    def drawn(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+    def drawn(self, name: str, frame: pd.DataFrame) -> pa.Table:
         """Tooltips read `at` and `value`, which stay true where x and y are moved to fit."""
-        columns = {column: frame[column].to_numpy() for column in frame}
+        columns = {field: column.values for field, column in frame.items()}
         if name in _WITH_TOOLTIPS:
             for axis, true, drawn in ((self.x, "at", "x"), (self.y, "value", "y")):
                 values = columns.get(true, columns[drawn])
                 columns[true] = axis.drawn(values) if axis.kind == "date" else values
         for axis, fields in ((self.x, ("x", "x2")), (self.y, ("y", "y2"))):
             columns |= {key: axis.drawn(columns[key]) for key in fields if key in columns}
-        return pd.DataFrame(columns, copy=False)
+        return dataset(columns)
 
 
 def series(name: Any, x: Any, y: Any, **more: Any) -> pd.DataFrame:
-    return pd.DataFrame({"x": np.asarray(x), "y": np.asarray(y), "series": name, **more})
+    return pd.DataFrame(
+        {"x": np.asarray(x), "y": np.asarray(y), "series": name, **more}, copy=False
+    )
 
 
 def several(x: Any, ys: Mapping[str, Any]) -> pd.DataFrame:

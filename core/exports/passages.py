@@ -94,9 +94,10 @@ def cost(flat):
     return (lams * parts).sum() - logs[wanted].sum(), np.r_[lams + slope, lams - slope].ravel()
 
 
-start, options = np.zeros(shape).ravel(), dict(ftol=0, gtol=1e-9, maxiter=10**5, maxfun=10**6)
-best = minimize(cost, start, jac=True, bounds=[(0, None)] * len(start), options=options)
-predicted = np.exp(log_softmax(X @ np.subtract(*best.x.reshape(shape)), axis=1))
+best, options = np.zeros(shape).ravel(), dict(ftol=0, gtol=1e-9, maxcor=30)
+for _ in range(20):  # a fresh start frees the solver where it stalls
+    best = minimize(cost, best, jac=True, bounds=[(0, None)] * len(best), options=options).x
+predicted = np.exp(log_softmax(X @ np.subtract(*best.reshape(shape)), axis=1))
 """
 REPORT = """
 for name, rows in [("train", train), ("test", ~train)]:

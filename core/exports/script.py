@@ -11,7 +11,7 @@ from ..models.optimum import SEPARABLE_LAM
 from ..models.rows import Rows
 from ..tables.columns import label_text
 from . import passages
-from .spreadsheet import guarded, to_csv
+from .spreadsheet import guard, to_csv
 
 
 def bundle(model: Model, test: Rows, threshold: float = 0.5) -> bytes:
@@ -28,17 +28,17 @@ def script(model: Model, threshold: float = 0.5) -> str:
     lam, penalty = (SEPARABLE_LAM, "l2") if model.separable else (spec.lam, spec.penalty)
     categories = schema.categorical[: len(schema.categorical) - (spec.group is not None)]
     references = zip(schema.labels, model.design.encoding.references, strict=True)
-    constants = {"TARGET": _safe(spec.target), "NUMBERS": [_safe(n) for n in schema.numeric]}
+    constants = {"TARGET": guard(spec.target), "NUMBERS": [guard(n) for n in schema.numeric]}
     labelled = [*schema.categorical, *([spec.target] if spec.classifies else [])]
-    body = passages.LOAD.format(labelled=[_safe(name) for name in labelled], part=_part_name(model))
+    body = passages.LOAD.format(labelled=[guard(name) for name in labelled], part=_part_name(model))
     body += _terms(model) if schema.numeric else "X = np.zeros((len(data), 1))\n"
     if spec.group is not None:
         own = schema.numeric if spec.group_inputs is None else spec.group_inputs
-        constants |= {"GROUP": _safe(spec.group), "GROUP_INPUTS": [_safe(name) for name in own]}
+        constants |= {"GROUP": guard(spec.group), "GROUP_INPUTS": [guard(name) for name in own]}
         body += passages.GROUP.format(own=_own_terms(model))
     if categories:
         pairs = zip(categories, references, strict=False)
-        constants |= {"REFERENCES": {_safe(n): _safe(labels[code]) for n, (labels, code) in pairs}}
+        constants |= {"REFERENCES": {guard(n): guard(labels[code]) for n, (labels, code) in pairs}}
         body += passages.CATEGORIES
     if spec.classifies:
         body += _classifier(model, penalty, lam) + passages.REPORT + _class_report(model, threshold)
@@ -93,15 +93,10 @@ def _classifier(model: Model, penalty: str, lam: float) -> str:
 def _class_report(model: Model, threshold: float) -> str:
     right = "classes[predicted[rows].argmax(axis=1)] == y[rows]"
     if len(model.classes) == 2 and threshold != 0.5:
-        positive = repr(_safe(label_text(model.classes[1])))
+        positive = repr(guard(label_text(model.classes[1])))
         chance = f"predicted[rows, list(classes).index({positive})]"
         right = f"({chance} >= {threshold}) == (y[rows] == {positive})"
     return passages.CLASS_REPORT.format(right=right)
-
-
-def _safe(text: str) -> str:
-    """As it stands in data.csv."""
-    return str(guarded(pd.Series([text]))[0])
 
 
 def _part_name(model: Model) -> str:

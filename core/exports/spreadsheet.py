@@ -1,36 +1,32 @@
 """CSV that Excel opens right, with no cell of text run as a formula."""
 
-import csv
+import re
 
 import pandas as pd
 from pandas.api import types
 
-# The quote is guarded too, so that two different texts never come out the same.
-_RISKY = r"^[\s\x{3000}]*[=+\-@＝＋－＠]|^['\t\r\n]"
-_NUMBER = r"^\s*[+-]?[$€£¥]?[\d.,' ]*\d\.?([eE][+-]?\d+)? ?[%$€£¥]?\s*$"
+# An Excel that expects the other separator starts a new cell inside the text, so those count too.
+_CELL_START = r"(^|[,;\r\n])"
+# The quote itself is guarded, so that two different texts never come out the same.
+_RISKY = r"\s*[=+\-@＝＋－＠]|['\t]"
+_NUMBER = r" *[+-][$€£¥]?[\d. ]*\d\.?([eE][+-]?\d+)? ?[%$€£¥]? *($|[,;\r\n])"
+_TO_GUARD = re.compile(rf"{_CELL_START}(?={_RISKY})(?!{_NUMBER})")
 
 
-def guarded(texts: pd.Series) -> pd.Series:
+def guard(text: str) -> str:
     """Text that a spreadsheet would run gets a quote in front. Signed numbers stay numbers."""
-    texts = texts.astype("str")
-    risky = texts.str.contains(_RISKY)
-    if risky.any():
-        risky &= ~texts.str.match(_NUMBER) | texts.str.startswith("'")
-    return texts.mask(risky, "'" + texts[risky])
+    return _TO_GUARD.sub(r"\1'", text)
 
 
 def to_csv(frame: pd.DataFrame, decimal: str = ".") -> bytes:
     """With a decimal comma, fields are parted by semicolons, as Excel expects where that is used."""
-    safe = {
-        name: column if types.is_numeric_dtype(column) else guarded(column)
-        for name, (_, column) in zip(guarded(frame.columns.to_series()), frame.items(), strict=True)
-    }
-    text = pd.DataFrame(safe).to_csv(
-        index=False,
-        sep=";" if decimal == "," else ",",
-        decimal=decimal,
-        lineterminator="\r\n",
-        # Quotes keep text in one cell even for an Excel that expects the other separator.
-        quoting=csv.QUOTE_MINIMAL if decimal == "," else csv.QUOTE_NONNUMERIC,
-    )
+    safe = pd.DataFrame({guard(name): _guarded(column) for name, column in frame.items()})
+    separator = ";" if decimal == "," else ","
+    text = safe.to_csv(index=False, sep=separator, decimal=decimal, lineterminator="\r\n")
     return text.encode("utf-8-sig")
+
+
+def _guarded(column: pd.Series) -> pd.api.extensions.ExtensionArray:
+    if types.is_numeric_dtype(column):
+        return column.array
+    return column.map(guard, na_action="ignore").array

@@ -45,6 +45,16 @@ def predictions(experiment: Experiment, frame: pd.DataFrame, refit: bool = False
     return pd.DataFrame(result | {"flags": _flags(model, rows)}, index=frame.index)
 
 
+def new_rows(experiment: Experiment, typed: pd.DataFrame, written: pd.DataFrame) -> pd.DataFrame:
+    """A file's columns, with those that were text in training taken as written.
+
+    Types are guessed file by file, so a few codes such as 007 may have been read as numbers.
+    """
+    texts = {_plain(name) for name, role in experiment.dataset.roles.items() if role.kind == "text"}
+    own = [name for name in typed if _plain(name) in texts and columns.is_quantity(typed[name])]
+    return typed.assign(**{n: written[n].str.strip().where(written[n] != "") for n in own})
+
+
 def beside(frame: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
     """The user's columns, then ours, renamed where a name is taken."""
     names = list(frame.columns)

@@ -89,7 +89,7 @@ class Settings:
     threshold: float = 0.5
     refit: bool = False
     stuck_start: float = 5.0  # on the made-up landscape
-    outlier: float = 20.0  # the size of the made-up tumour that drags a line
+    outlier: float = 30.0  # the size of the made-up tumour that drags a line
 
     tab: str | None = None
     lesson: int = 1

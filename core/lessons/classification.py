@@ -5,6 +5,7 @@ import numpy as np
 from ..charts import decisions, demos, fits
 from ..lab.experiment import Experiment
 from ..lab.settings import opening
+from ..messages import counted
 from ..models.losses import Logistic
 from ..studies import demos as made_up
 from ..studies.units import short
@@ -16,10 +17,12 @@ RADIUS = opening("cancer", inputs=("mean radius",))
 def _not_a_line(e: Experiment) -> str:
     size = e.settings.outlier
     (line, logistic), (dragged, steady) = made_up.cuts(None), made_up.cuts(size)
+    tumours = made_up.tumours().query("malignant == 1")["size"]
+    missed = tumours.between(line.threshold, dragged.threshold).sum()
     return (
         "Code benign as 0 and malignant as 1, fit a line, and cut where it passes one half. Now add "
         f"one huge, plainly malignant tumour of size {size:g}. The line's cut is dragged from "
-        f"{short(line.threshold)} to {short(dragged.threshold)}, so clear cases are missed. The "
+        f"{short(line.threshold)} to {short(dragged.threshold)}, and so misses {counted(missed, 'more cancer')}. The "
         f"logistic cut goes from {short(logistic.threshold)} to {short(steady.threshold)}."
     )
 

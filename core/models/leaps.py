@@ -16,7 +16,7 @@ from .penalties import L1
 from .totals import Total
 
 FARTHEST = 1e16  # steps; flatter directions than this are lost in rounding
-_FARTHEST_LOG_LOSS = 1e10
+_FARTHEST_LOG_LOSS = 1e13
 _MOST_LEAPING_WEIGHTS = 150
 
 
@@ -70,7 +70,7 @@ def _closed_form(objective: Objective, rate: float, steps: int | None) -> tuple[
     if last is None:
         probes = log_steps(FARTHEST, 130)
         near = objective.is_near(objective.costs(at(probes)))
-        last = max(float(f"{probes[near.argmax()] * 1.5:.2g}"), 2) if near.any() else FARTHEST
+        last = np.ceil(float(f"{probes[near.argmax()] * 1.5:.2g}")) if near.any() else FARTHEST
     taken = log_steps(last)
     return taken, at(taken)
 
@@ -92,12 +92,14 @@ def _leap_along(objective: Objective, rate: float, last: float) -> tuple[Floats,
 def _leap(
     objective: Objective, rate: float, weights: Floats, cost: float, steps: float, splits: int = 6
 ) -> tuple[Floats, float]:
+    """Split in two where the cost falls much less than the quadratic promises."""
     curvatures, axes = np.linalg.eigh(objective.hessian(weights))
     gradient = objective.gradient(weights).T.ravel()
-    move = axes @ (_reach(curvatures, rate, steps) * (gradient @ axes))
-    landing = weights - move.reshape(weights.T.shape).T
+    pulls, reach = gradient @ axes, _reach(curvatures, rate, steps)
+    landing = weights - (axes @ (reach * pulls)).reshape(weights.T.shape).T
     landed = float(objective.costs(landing[None])[0])
-    if landed <= cost * (1 + 1e-12):
+    promised = pulls**2 @ (reach - curvatures * reach**2 / 2)
+    if landed <= cost * (1 + 1e-12) - 0.8 * promised * bool(splits):
         return landing, landed
     if splits:
         for part in (steps // 2, steps - steps // 2):

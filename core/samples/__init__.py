@@ -41,7 +41,7 @@ SAMPLES = {
         "A noisy curve",
         "Simulated: y = 2 sin(0.7x) + 0.3x, plus noise.",
         {"target": "y", "inputs": ("x",), "degree": 10, "test_percent": 30},
-        Recipe(generated.curve, 30, 0.6, 67, generated.curve_truth),
+        Recipe(generated.curve, 30, 0.6, 871, generated.curve_truth),
     ),
     "houses": Sample(
         "House prices",

@@ -1,0 +1,56 @@
+"""Seeded random settings over every sample and page. Set OVERFIT_LAB_ROUNDS for a longer run."""
+
+import os
+import random
+
+import pytest
+from driving import assert_sound, charts, every_view, settings, start
+
+from core.lab.link import to_query
+from core.lab.settings import opening
+from core.samples import SAMPLES, sample_frame
+
+
+def random_settings(sample, rng):
+    def sometimes(*values):
+        return rng.choice(values) if rng.random() < 0.4 else values[0]
+
+    usual, names = opening(sample), list(sample_frame(sample))
+    names = [name for name in names if name != "Name"]
+    target = sometimes(usual.target, *names)
+    others = [name for name in names if name != target]
+    inputs = tuple(rng.sample(others, rng.randint(1, min(3, len(others)))))
+    return usual.but(
+        target=target,
+        inputs=inputs,
+        degree=rng.choice([1, 2, 3, 6, 20] if len(inputs) == 1 else [1, 2, 3]),
+        rows=usual.rows and sometimes(usual.rows, 5, 12),
+        noise=usual.noise and sometimes(usual.noise, 0.0),
+        task=sometimes(None, None, "regression"),
+        group=sometimes(None, *others),
+        cross_terms=sometimes(True, False),
+        scaling=rng.choice(["none", "max", "mean", "zscore"]),
+        prescale=sometimes(True, False),
+        penalty=sometimes("l2", "l1"),
+        lam=rng.choice([0.0, 0.0, 1e-9, 0.1, 10.0, 1e9]),
+        missing=sometimes("fill", "drop"),
+        split=sometimes("random", "last", "column", "none"),
+        rate=sometimes(None, 1e-9, 0.1, 1e6),
+        steps=rng.choice([1, 40, 40, None]),
+        optimizer=sometimes("gd", "momentum", "adagrad", "adam"),
+        batch=sometimes(None, 1, 16),
+        start_w=sometimes(0.0, -3.0, 1e9),
+        weight=sometimes(1, 2, 50),
+        threshold=sometimes(0.5, 0.01),
+        refit=sometimes(False, True),
+    )
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("OVERFIT_LAB_ROUNDS", 1))))
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_no_traceback_nan_or_empty_chart(sample, seed):
+    app = start(**to_query(random_settings(sample, random.Random(f"{sample} {seed}"))))
+    assert len(charts(app)) >= 4 or app.error
+    for page, tab in every_view():
+        app.session_state["visit"].settings = settings(app).but(tab=tab)
+        assert_sound(app.switch_page(f"pages/{page}.py").run())
