@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from core import InputError
 from core.lab.dataset import Dataset
 from core.lab.experiment import Experiment
 
-from . import sidebar, sources, state, text
+from . import server, sidebar, sources, state, text
 from .style import ICON, LOGO, STYLE
 from .work import working
 
@@ -24,9 +23,6 @@ _PAGES = {
     "lessons": ("Lessons", "school"),
 }
 _running = threading.local()
-
-# Visitors already share the cores; BLAS threads on top of that only fight each other.
-threadpool_limits(1)
 
 
 @dataclass(frozen=True)
@@ -64,6 +60,8 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.html(STYLE)
     st.logo(LOGO)
+    server.tune()
+    server.after_leaving(state.visit().forget)
     state.begin()
     with working():
         _running.lab = _set_up(with_controls=page.url_path != "lessons")

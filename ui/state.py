@@ -35,6 +35,11 @@ class Visit:
     lesson_tables: Memo = field(default_factory=lambda: Memo(3))
     new_tables: Memo = field(default_factory=lambda: Memo(2))
 
+    def forget(self) -> None:
+        for file in filter(None, (self.file, self.new_rows)):
+            file.close()
+        vars(self).update(vars(Visit()))
+
 
 def visit() -> Visit:
     if "visit" not in st.session_state:

@@ -1,7 +1,6 @@
 """Descent to watch: the bowl, a slice of it, the fit and the cost, moved by one slider."""
 
 from dataclasses import replace
-from typing import Any
 
 import altair as alt
 import numpy as np
@@ -16,11 +15,13 @@ from ..models.descent import Run, log_steps
 from ..studies import slices
 from ..studies.bowl import Plane
 from ..studies.units import short
+from .axis import Axis
 from .chart import Chart, compiled
 from .errors import outcome
 from .fits import backdrop, curve_rows, kept_near
+from .layers import layered
 from .palette import MODEL, NEUTRAL, ROLES, TRAIN
-from .plot import Axis, Plot, coloring, layer, series, thinned
+from .plot import Plot, series, thinned
 
 _FRAMES = 45
 _COLORS = {"Descent": MODEL, "Equal cost": NEUTRAL, "Optimum": "#C9A800"}
@@ -130,20 +131,22 @@ def _cost_panel(run: Run, steps: Floats) -> Panel:
 def _animated(panels: list[Panel], steps: Floats, narrow: bool, reading: str) -> Chart:
     slider = alt.binding_range(min=0, max=int(max(steps[-1], 1)), step=1, name="Step ")
     step = alt.param(name="step", value=0, bind=slider)
-    color = coloring(tuple((_COLORS | {TRAIN: ROLES[TRAIN]}).items()), legend=False)
+    colors = tuple((_COLORS | {TRAIN: ROLES[TRAIN]}).items())
+    size = {"width": 230, "height": 150} if narrow else {"width": 400, "height": 175}
     until, data, views = np.append(steps[1:], 1e18), {}, []
     for number, (title, still, style, moving) in enumerate(panels):
         each = len(moving) // len(steps)
         moving = moving.assign(since=steps.repeat(each), until=until.repeat(each))
-        layers: list[Any] = []
+        pairs = []
         for name, frame in (*still.layers.items(), (style, moving)):
-            key = f"panel{number}_{len(layers)}"
-            data[key] = still.drawn(name, frame)
-            layers.append(layer(name, still.x, still.y, color, key))
-        layers[-1] = layers[-1].transform_filter("datum.since <= step && step < datum.until")
-        size = {"width": 230, "height": 150} if narrow else {"width": 400, "height": 175}
-        views.append(alt.layer(*layers).properties(title=alt.Title(title, fontSize=13), **size))
-    chart = (
-        alt.concat(*views, columns=1 if narrow else 2).add_params(step).properties(autosize="pad")
+            pairs.append((name, f"panel{number}_{len(pairs)}"))
+            data[pairs[-1][1]] = still.drawn(name, frame)
+        *fixed, moved = layered(tuple(pairs), still.x, still.y, colors, False)
+        moved = moved | {"transform": [{"filter": "datum.since <= step && step < datum.until"}]}
+        views.append({"layer": [*fixed, moved], "title": {"text": title, "fontSize": 13}} | size)
+    frame_spec = compiled(
+        alt.ConcatChart(columns=1 if narrow else 2, autosize="pad", params=[step.param])
     )
-    return Chart("How does descent find the optimum?", reading, compiled(chart), data)
+    return Chart(
+        "How does descent find the optimum?", reading, frame_spec | {"concat": views}, data
+    )

@@ -10,9 +10,10 @@ from ..lab.experiment import Experiment, remembered
 from ..messages import InputError, quoted
 from ..models import naming
 from ..models.rows import Rows
+from .axis import Axis
 from .chart import literals
 from .palette import colors_for
-from .plot import Axis, Plot, series
+from .plot import Plot, series
 from .points import (
     class_names,
     class_of,

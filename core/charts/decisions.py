@@ -11,9 +11,10 @@ from ..lab.experiment import Experiment, remembered
 from ..messages import quoted
 from ..studies.scores import Decisions, decisions
 from ..tables.columns import label_text
+from .axis import Axis
 from .chart import Chart, compiled, dataset, source
 from .palette import NEUTRAL, ROLES, TEST, TRAIN
-from .plot import Axis, Plot, series, thinned
+from .plot import Plot, series, thinned
 from .points import class_names, role_colors
 
 

@@ -6,8 +6,9 @@ from ..lab.experiment import Experiment
 from ..models.losses import sigmoid
 from ..studies import demos
 from ..studies.units import short
+from .axis import Axis
 from .palette import MODEL, NEUTRAL, ROLES, TRAIN, colors_for
-from .plot import Axis, Plot, marks, series, several, thinned
+from .plot import Plot, marks, series, several, thinned
 
 
 def stuck(experiment: Experiment) -> Plot:

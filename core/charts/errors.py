@@ -14,8 +14,9 @@ from ..studies.learning import advice, curve_of
 from ..studies.search import lam_ladder
 from ..studies.stopping import early_stopping
 from ..studies.units import as_error, error_name, short
+from .axis import Axis
 from .palette import ROLES, TEST, TRAIN, VALIDATION
-from .plot import Axis, Plot, marks, series, several, thinned
+from .plot import Plot, marks, series, several, thinned
 
 _WIDE = 8  # a ratio of errors beyond which the axis turns logarithmic
 _SHORT_RUN = 12  # steps; so few are drawn on a plain axis, from step 0

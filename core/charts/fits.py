@@ -10,10 +10,11 @@ from ..lab.experiment import Experiment, remembered
 from ..models.losses import probabilities
 from ..models.rows import Rows
 from ..studies import slices
+from .axis import Axis
 from .chart import literals
 from .maps import probability_map
 from .palette import MODEL, NEUTRAL, colors_for
-from .plot import Axis, Plot, series, several, thinned
+from .plot import Plot, series, several, thinned
 from .points import (
     chosen_inputs,
     class_names,

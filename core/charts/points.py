@@ -11,9 +11,10 @@ from ..messages import InputError
 from ..models.rows import Rows
 from ..studies.slices import span
 from ..tables.columns import label_text
+from .axis import Axis
 from .chart import literals
 from .palette import ROLES, TEST, TRAIN
-from .plot import Axis, series
+from .plot import series
 
 _MOST_TRAIN, _MOST_TEST = 400, 100
 

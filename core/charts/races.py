@@ -15,10 +15,11 @@ from ..models.spec import SCALINGS
 from ..progress import tracked
 from ..studies.bowl import Plane, best_rate, curvatures
 from ..studies.units import short
+from .axis import Axis
 from .bowl import contour_plot
 from .errors import drawn_steps
 from .palette import NEUTRAL, colors_for
-from .plot import Axis, Plot, series, thinned
+from .plot import Plot, series, thinned
 
 SCALING_NAMES = {"none": "None", "max": "Max", "mean": "Mean", "zscore": "Z-score"}
 OPTIMIZER_NAMES = {"gd": "Plain", "momentum": "Momentum", "adagrad": "AdaGrad", "adam": "Adam"}

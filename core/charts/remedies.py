@@ -13,12 +13,13 @@ from ..models.model import optimal_model
 from ..models.optimum import Solver
 from ..studies import slices, variance
 from ..studies.units import as_error, error_name, short
+from .axis import Axis
 from .chart import literals
 from .errors import degree_table, lam_axis, lams_around
 from .fits import backdrop, curve, curve_rows, kept_near, main_view
 from .maps import boundary_of, map_backdrop, probability_map
 from .palette import MODEL, NEUTRAL, ROLES, VALIDATION, colors_for
-from .plot import Axis, Plot, marks, series, several, thinned
+from .plot import Plot, marks, series, several, thinned
 from .points import chosen_inputs, class_names
 
 _MOST_WEIGHTS = 12

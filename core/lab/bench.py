@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from ..arrays import Ints
+from ..memo import Memo
 from ..models.rows import training_rows
 from ..models.size import Size
 from ..models.spec import Spec
@@ -12,7 +13,6 @@ from ..models.totals import RowTotal, Total, total_of
 from ..studies.folds import Folds, forward_folds, random_folds
 from ..studies.search import reach
 from ..studies.validation import Prepared, Validation
-from ..memo import Memo
 
 TINY = 20  # up to this many training rows, each is held out alone
 

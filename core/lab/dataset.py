@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..memo import Memo
 from ..messages import Note, listed, quoted
 from ..progress import tracked
 from ..samples import SAMPLES, sample_frame
@@ -14,7 +15,6 @@ from ..tables import columns
 from ..tables.reading import Reading
 from ..tables.review import describe
 from ..tables.roles import Role, guess_input, guess_target, role_of
-from ..memo import Memo
 from .settings import Settings
 
 

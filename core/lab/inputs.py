@@ -10,7 +10,6 @@ from ..models.rows import training_rows
 from ..models.size import Size
 from ..models.spec import Spec
 from ..progress import tracked
-
 from ..studies.validation import Prepared, Validation
 from .experiment import Experiment
 
