@@ -127,7 +127,7 @@ def logistic_sweep(rows: int) -> Iterator[Comparison | Measure]:
 
 def learning(rows: int = 100_000, inputs: int = 2, degree: int = 4) -> Comparison:
     frame, names = table(rows, inputs)
-    x, y, shares = frame[names].to_numpy(), frame["y"].to_numpy(), np.linspace(0.125, 1, 8)
+    x, y, shares = frame[names].to_numpy(), frame["y"].to_numpy(), [n / 8 for n in range(1, 9)]
     spec, folds = core.Spec("y", names, degree=degree, lam=1), np.arange(rows) % 5
     ours = partial(core.learning_curve, frame, spec, shares, folds, shuffle=False)
     model, pairs = make_pipeline(terms(degree), Ridge(1)), PredefinedSplit(folds)

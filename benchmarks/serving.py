@@ -29,9 +29,7 @@ class Server:
 def serve(
     script: Path = ROOT / "dashboard.py", env: Mapping[str, str] | None = None
 ) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     options = f"--server.address 127.0.0.1 --server.port {port} --server.headless true"
     options += " --browser.gatherUsageStats false"
     process = subprocess.Popen(
@@ -41,18 +39,25 @@ def serve(
         stdout=subprocess.DEVNULL,
     )
     try:
-        _wait_for(f"http://127.0.0.1:{port}/_stcore/health")
-        yield Server(f"http://127.0.0.1:{port}", process.pid)
+        server = Server(f"http://127.0.0.1:{port}", process.pid)
+        wait_for(server)
+        yield server
     finally:
         process.kill()
         process.wait()
 
 
-def _wait_for(url: str) -> None:
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for(server: Server) -> None:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(300):
         try:
-            direct.open(url).close()
+            direct.open(f"{server.url}/_stcore/health").close()
             return
         except OSError:
             time.sleep(0.1)

@@ -1,6 +1,7 @@
 """From a key press on the Degree slider to redrawn charts, in Chromium, beside a plain page."""
 
 import statistics
+import time
 from collections.abc import Iterator
 
 from playwright.sync_api import Page
@@ -9,7 +10,8 @@ from .library import table
 from .serving import CHARTS, ROOT, chromium, open_page, serve, settle, upload
 from .timing import Comparison
 
-PRESSES = 11
+PRESSES = 15
+_STILL = 0.4  # seconds in which the driver leaves both cores to the page and the server
 
 # The clock stops at the first frame after the last change inside the first three charts.
 _STOPWATCH = """charts => {
@@ -23,8 +25,11 @@ _STOPWATCH = """charts => {
 }"""
 
 
-def press(page: Page) -> float:
-    page.get_by_role("slider", name="Degree").press("ArrowRight")
+def press(page: Page, key: str = "ArrowRight") -> float:
+    page.get_by_role("slider", name="Degree").focus()
+    time.sleep(_STILL)
+    page.keyboard.press(key)
+    time.sleep(_STILL)
     page.wait_for_function("watch.drawn", polling=200)
     settle(page)
     return float(page.evaluate("watch.drawn - watch.pressed")) / 1000

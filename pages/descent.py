@@ -72,7 +72,8 @@ def stuck() -> None:
 
 def vectorization() -> None:
     st.caption(
-        "The same gradient on your data, once as loops over rows and weights, once as `X.T @ errors`."
+        "The same gradient on your data, once as loops over rows and weights, once as `X.T @ "
+        "errors`."
     )
     if st.button("Time one gradient", type="primary"):
         draw.card(demos.vectorization, experiment)

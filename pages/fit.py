@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.charts import errors, fits, pins
-from ui import draw, panels, shell, state, summary, text
+from ui import draw, pacing, panels, shell, state, summary, text
 
 lab = shell.enter()
 experiment = lab.experiment
@@ -21,6 +21,7 @@ draw.fill(descent, errors.by_step, experiment)
 with top:
     summary.verdict(experiment)
 draw.fill(degrees, errors.by_degree, experiment)
+pacing.let_the_browser_draw()
 
 with st.container():
     if notes := [note for note in experiment.notes if note.changes_results]:
@@ -40,3 +41,4 @@ with written:
 with weights:
     panels.coefficients(experiment)
 draw.fill(left_over, fits.chances if experiment.spec.classifies else fits.residuals, experiment)
+pacing.look_ahead(experiment, (fits.main_view, errors.by_step, errors.by_degree))

@@ -14,7 +14,8 @@ spec = experiment.spec
 
 def degree() -> None:
     st.caption(
-        "A higher degree follows the training rows (dots) ever closer, until it misses the test rows (diamonds)."
+        "A higher degree follows the training rows (dots) ever closer, until it misses the test "
+        "rows (diamonds)."
     )
     draw.gallery(partial(remedies.small_fit, experiment), remedies.ladder(experiment))
     chart, table = st.columns(2)
@@ -24,7 +25,8 @@ def degree() -> None:
         losses = errors.degree_table(experiment).set_index("degree").rename_axis("Degree")
         draw.table(as_error(losses, spec).add_suffix(f" {error_name(spec)}").reset_index())
         st.caption(
-            f"{len(experiment.bench.train):,} training rows, {len(experiment.bench.test):,} test rows."
+            f"{len(experiment.bench.train):,} training rows, {len(experiment.bench.test):,} test "
+            "rows."
         )
 
 

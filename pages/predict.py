@@ -48,10 +48,9 @@ with uploaded.container(border=True, height="stretch"):
     if file := forms.new_rows():
         with text.explained():
             read = state.visit().new_tables
-            table = read.get(file.file_id, lambda: read_table(file.getvalue()))
-            written = read.get(
-                (file.file_id, "text"), lambda: read_table(file.getvalue(), as_text=True)
-            )
+            content = file.getvalue()
+            table = read.get(file.file_id, lambda: read_table(content))
+            written = read.get((file.file_id, "text"), lambda: read_table(content, as_text=True))
             key = file.file_id, refit, experiment.settings.threshold
             rows = new_rows(experiment, table.frame, written.frame)
             results = experiment.remember(key, lambda: predictions(experiment, rows, refit))

@@ -21,11 +21,15 @@ _encoded: WeakKeyDictionary[Chart, dict[str, bytes]] = WeakKeyDictionary()
 def chart(drawn: Chart | Plot, **options: Any) -> None:
     """A chart under its question, over the sentence that says how to read it."""
     drawn = drawn.chart if isinstance(drawn, Plot) else drawn
+    st.markdown(f"**{text.safe(drawn.question)}**")
+    st.vega_lite_chart(drawn.spec | {"datasets": encoded(drawn)}, alt=drawn.question, **options)
+    text.caption(drawn.reading)
+
+
+def encoded(drawn: Chart) -> dict[str, bytes]:
     if drawn not in _encoded:
         _encoded[drawn] = {name: _arrow(rows) for name, rows in drawn.data.items()}
-    st.markdown(f"**{text.safe(drawn.question)}**")
-    st.vega_lite_chart(drawn.spec | {"datasets": _encoded[drawn]}, alt=drawn.question, **options)
-    text.caption(drawn.reading)
+    return _encoded[drawn]
 
 
 def card(make: Callable[..., Chart | Plot], *arguments: Any, **options: Any) -> None:
@@ -57,7 +61,8 @@ def table(frame: pd.DataFrame, **options: Any) -> None:
     floats = {
         name: st.column_config.NumberColumn(format="%.6g") for name in frame.select_dtypes(float)
     }
-    st.dataframe(frame, hide_index=True, **{"column_config": floats, "placeholder": ""} | options)
+    options.setdefault("column_config", floats)
+    st.dataframe(frame, hide_index=True, placeholder="", **options)
 
 
 def tabs(page: str, **views: Callable[[], None]) -> None:

@@ -51,7 +51,7 @@ def one_row(experiment: Experiment) -> pd.DataFrame:
 
 
 def new_rows() -> UploadedFile | None:
-    """The file to predict. It is kept while the user visits other pages, which an uploader is not."""
+    """The file to predict. Unlike the uploader, it is kept while the user is on other pages."""
     visit = state.visit()
 
     def keep() -> None:

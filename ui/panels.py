@@ -75,8 +75,8 @@ def formulas(experiment: Experiment) -> None:
     st.markdown("**The cost being minimized**")
     st.latex(cost_formula(spec))
     st.caption(
-        f"Here m = {len(experiment.bench.train):,} and λ = {spec.lam:g}. The weights w are those of "
-        "the scaled terms; the intercept b is never penalized."
+        f"Here m = {len(experiment.bench.train):,} and λ = {spec.lam:g}. The weights w are those "
+        "of the scaled terms; the intercept b is never penalized."
     )
 
 

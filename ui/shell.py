@@ -72,6 +72,7 @@ def run() -> None:
                     text.warning(note)
             with text.explained():
                 page.run()
+            state.write_link()
         finally:
             _running.lab = None
 
@@ -104,5 +105,6 @@ def _set_up(with_controls: bool) -> Lab:
                 problem = str(found)
             if dataset is not None:
                 sidebar.model(dataset, experiment)
-    state.write_link()
+    if not state.slid_from():  # a new address redraws the whole app, so a slider's charts go first
+        state.write_link()
     return Lab(name, dataset, experiment, problem)

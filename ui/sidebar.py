@@ -60,7 +60,12 @@ def _exactly(lam: float) -> str:
 
 def _buttons(label: str, name: str, options: dict[str, str]) -> None:
     st.segmented_control(
-        label, list(options), format_func=options.get, required=True, width="stretch", **bound(name)
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        required=True,
+        width="stretch",
+        **bound(name),
     )
 
 
@@ -79,7 +84,7 @@ def _degree(experiment: Experiment | None) -> None:
     size = experiment.bench.size if experiment else None
     top = size.top_degree() if size and size.numeric else MAX_DEGREE
     fixed = size is not None and (top == 1 or not size.numeric)
-    st.slider("Degree", **bound("degree") | {"max_value": max(top, 2)}, disabled=fixed)
+    st.slider("Degree", **bound("degree", max_value=max(top, 2)), disabled=fixed)
     if size and not size.numeric:
         st.caption("Categories have no powers; add a numeric input.")
     elif size and top < MAX_DEGREE:
@@ -115,8 +120,9 @@ def _split(dataset: Dataset, experiment: Experiment | None) -> None:
     settings, usable = state.settings(), dataset.split_columns(state.settings())
     choice("Test rows", "split", _SPLITS)
     if settings.split == "last":
-        order = {"index": None, "placeholder": "The file's order"} | bound("split_column")
-        st.selectbox("In order of", usable, **order)
+        st.selectbox(
+            "In order of", usable, None, placeholder="The file's order", **bound("split_column")
+        )
     if settings.split == "column" and settings.split_column:
         st.selectbox("Column", usable, **bound("split_column"))
         st.selectbox("Test rows have", dataset.levels(settings.split_column), **bound("test_value"))
@@ -131,14 +137,15 @@ def _split(dataset: Dataset, experiment: Experiment | None) -> None:
 
 
 def _descent(dataset: Dataset, experiment: Experiment | None) -> None:
-    automatic = {"value": None, "placeholder": "Automatic"}
-    st.number_input("Learning rate", format="%g", **automatic | bound("rate"))
-    st.number_input("Steps", **automatic | bound("steps"))
+    st.number_input(
+        "Learning rate", format="%g", value=None, placeholder="Automatic", **bound("rate")
+    )
+    st.number_input("Steps", value=None, placeholder="Automatic", **bound("steps"))
 
 
 def _recipe(dataset: Dataset, experiment: Experiment | None) -> None:
     recipe = SAMPLES[state.settings().data].recipe
     most = recipe.most_rows if recipe else BOUNDS["rows"][1]
-    st.number_input("Rows", step=10, **bound("rows") | {"max_value": most})
+    st.number_input("Rows", step=10, **bound("rows", max_value=most))
     st.number_input("Noise", format="%g", step=0.1, **bound("noise"))
     st.number_input("Sample seed", **bound("data_seed"))

@@ -71,12 +71,11 @@ def load() -> Dataset:
     if settings.data in SAMPLES:
         return visit.tables.get(settings.table_key, lambda: Dataset.of_sample(settings))
     if settings.data == UPLOAD:
-        memo, version = visit.upload, file and file.file_id
         visit.awaits_file &= file is None
-    else:
-        path = hosted().get(settings.data)
-        memo, version = visit.tables, path and path.stat().st_mtime_ns
-    return memo.get((settings.table_key, version), lambda: _read(settings))
+        return visit.upload.get(settings.table_key, lambda: _read(settings))
+    path = hosted().get(settings.data)
+    version = path.stat().st_mtime_ns if path else None
+    return visit.tables.get((settings.table_key, version), lambda: _read(settings))
 
 
 def _read(settings: Settings) -> Dataset:

@@ -24,6 +24,7 @@ class Visit:
     notices: list[Note] = field(default_factory=list)  # shown until the next change
     link: Query | None = None
     changed: bool = False
+    before: Settings | None = None  # the settings that the last change replaced
     awaits_file: bool = False  # a link has set the upload's settings before there is one
     file: UploadedFile | None = None
     new_file: bool = False  # its columns have not yet been held against the settings
@@ -59,7 +60,7 @@ def adopt(new: Settings) -> None:
     """Use these settings, and keep the old ones if they belong to other data."""
     own = visit()
     own.others[own.settings.data] = own.settings
-    own.settings, own.changed, own.notices = new, True, []
+    own.before, own.settings, own.changed, own.notices = own.settings, new, True, []
 
 
 def begin() -> None:
@@ -71,7 +72,14 @@ def begin() -> None:
         adopt(new)
         own.notices, own.awaits_file = notes, new.data == UPLOAD
         own.guessed.discard(new.data)
+    own.before = own.before if own.changed else None
     own.changed = False
+
+
+def slid_from() -> Settings | None:
+    """The settings before this run, if all that happened is a move of the degree or λ."""
+    before = visit().before
+    return before if before and before.differences(settings()) in (["degree"], ["lam"]) else None
 
 
 def write_link() -> None:
@@ -116,7 +124,7 @@ def shown(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def bound(name: str) -> dict[str, Any]:
+def bound(name: str, **more: Any) -> dict[str, Any]:
     """Arguments that tie a widget to one setting, within its bounds if it has any."""
     value = getattr(settings(), name)
     is_list = isinstance(value, tuple)
@@ -125,7 +133,9 @@ def bound(name: str) -> dict[str, Any]:
         list(value) if is_list else value,
         lambda picked: change(**{name: tuple(picked) if is_list else picked}),
     )
-    return arguments | dict(zip(("min_value", "max_value"), BOUNDS.get(name, ()), strict=False))
+    return (
+        arguments | dict(zip(("min_value", "max_value"), BOUNDS.get(name, ()), strict=False)) | more
+    )
 
 
 def choice(label: str, name: str, options: dict[Any, str], **more: Any) -> None:

@@ -28,8 +28,12 @@ STYLE = """<style>
 }
 /* The slider inside the descent chart goes on top, at a size that can be dragged. */
 .st-key-watch { overflow-x: auto; }
-.st-key-watch [data-testid="stVegaLiteChart"]:has(form) { display: flex; flex-direction: column-reverse; }
+.st-key-watch [data-testid="stVegaLiteChart"]:has(form) {
+  display: flex; flex-direction: column-reverse;
+}
 .st-key-watch .vega-bind label { display: flex; gap: 0.8rem; align-items: center; }
 .st-key-watch form { padding-bottom: 1rem; }
-.st-key-watch .vega-bind input { width: min(40rem, 50vw) !important; max-width: none !important; accent-color: #C0509C; }
+.st-key-watch .vega-bind input {
+  width: min(40rem, 50vw) !important; max-width: none !important; accent-color: #C0509C;
+}
 </style>"""

@@ -52,7 +52,8 @@ def errors(experiment: Experiment) -> None:
         (
             f"{'Leave-one-out' if bench.leaves_one_out else 'Validation'} {name}",
             short(as_error(experiment.cv_loss, spec)),
-            f"{len(bench.folds.plan)} {'forward ' * experiment.settings.splitter.ordered}folds of the training rows",
+            f"{len(bench.folds.plan)} {'forward ' * experiment.settings.splitter.ordered}folds of "
+            "the training rows",
         ),
         (f"Test {name}", *_test(scores.test)),
         (

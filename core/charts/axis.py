@@ -53,6 +53,10 @@ class Axis:
             return alt.Tooltip(f"{name}:N", title=title)
         return alt.Tooltip(f"{name}:Q", title=title, format=".7~g" if name == "at" else ".5~g")
 
+    def ticks(self, count: int) -> Any:
+        """Evenly spaced values from end to end."""
+        return np.linspace(self.domain[0], self.domain[1], count)
+
     def drawn(self, values: Any) -> Any:
         if self.kind == "date":
             return values * _DAY

@@ -103,7 +103,7 @@ def _fit_panel(experiment: Experiment, path: Floats) -> Panel:
 
 
 def _slice_panel(plane: Plane, x: Axis, ws: Floats) -> Panel:
-    along, ws = np.linspace(*x.domain, 41), np.clip(ws, *x.domain)
+    along, ws = x.ticks(41), np.clip(ws, *x.domain)
     both = np.append(along, ws)
     costs = plane.costs(np.column_stack([both, np.full(len(both), plane.center[1])]))
     lines = series("Equal cost", along, costs[: len(along)])
@@ -137,7 +137,7 @@ def _animated(panels: list[Panel], steps: Floats, narrow: bool, reading: str) ->
     for number, (title, still, style, moving) in enumerate(panels):
         each = len(moving) // len(steps)
         moving = moving.assign(since=steps.repeat(each), until=until.repeat(each))
-        pairs = []
+        pairs: list[tuple[str, str]] = []
         for name, frame in (*still.layers.items(), (style, moving)):
             pairs.append((name, f"panel{number}_{len(pairs)}"))
             data[pairs[-1][1]] = still.drawn(name, frame)

@@ -58,13 +58,12 @@ def _confusion_spec(names: tuple[str, ...], role: str) -> dict[str, Any]:
     shade = cells.mark_rect(color=ROLES[role]).encode(opacity=depth)
     # An outline keeps the count readable on pale and deep cells, in either theme.
     size = 15 if len(names) < 6 else 9
-    counts = [
-        cells.mark_text(fontSize=size, color="#111111", **outline).encode(
-            alt.Text("rows:Q", format=",")
-        )
-        for outline in ({"stroke": "white", "strokeWidth": 3, "strokeJoin": "round"}, {})
-    ]
-    return compiled(alt.layer(shade, *counts).properties(height=max(370, 20 * len(names) + 90)))
+    counts = cells.encode(alt.Text("rows:Q", format=","))
+    outline = counts.mark_text(fontSize=size, stroke="white", strokeWidth=3, strokeJoin="round")
+    digits = counts.mark_text(fontSize=size, color="#111111")
+    return compiled(
+        alt.layer(shade, outline, digits).properties(height=max(370, 20 * len(names) + 90))
+    )
 
 
 @remembered("threshold")

@@ -24,8 +24,8 @@ def stuck(experiment: Experiment) -> Plot:
         "marks": marks(**demos.LANDMARKS),
     }
     reading = (
-        f"After {demos.LANDSCAPE_STEPS} steps from w = {start:g}, descent is at the {end}. The curve "
-        "is made up: the costs of this lab's models are bowls, with no such traps."
+        f"After {demos.LANDSCAPE_STEPS} steps from w = {start:g}, descent is at the {end}. The "
+        "curve is made up: the costs of this lab's models are bowls, with no such traps."
     )
     colors = {"Cost": NEUTRAL, "Steps": MODEL} | colors_for(["Start", "End"])
     x, y = Axis("Weight w", domain=(-0.3, 10.3)), Axis("Cost", domain=(0, 11.5))

@@ -33,7 +33,7 @@ def error_plot(
     optimum: Mapping[str, float] | None = None,
     **more: pd.DataFrame,
 ) -> Plot:
-    """Lines of error. One huge or tiny error is moved to the edge, so it cannot flatten the rest."""
+    """A huge or tiny error is moved to the edge, so that it cannot flatten the rest."""
     spec, xs = experiment.spec, np.asarray(xs, dtype=float)
     errors = {name: as_error(np.asarray(loss), spec) for name, loss in losses.items()}
     judged = [error for name, error in errors.items() if name != TRAIN] or [errors[TRAIN]]

@@ -79,7 +79,7 @@ def backdrop(experiment: Experiment) -> Plot:
 def curve_rows(experiment: Experiment, count: int = 160) -> tuple[Floats, Rows]:
     place = chosen_inputs(experiment)[0]
     seen = shown_rows(experiment)[0].numbers[place]
-    xs = slices.stops(*input_axis(experiment, place).domain, seen, count)
+    xs = slices.stops(input_axis(experiment, place).domain, seen, count)
     return xs, slices.typical_rows(experiment.model.design, {place: xs})
 
 
@@ -126,7 +126,7 @@ def _group_curves(experiment: Experiment, xs: Floats) -> tuple[pd.DataFrame, dic
     lines = []
     for name, level in zip(names, levels, strict=True):
         own = numbers[codes == level]
-        own = slices.stops(*slices.span(own, margin=0.1), own, len(xs) // 3)
+        own = slices.stops(slices.span(own, margin=0.1), own, len(xs) // 3)
         rows = slices.typical_rows(design, {place: own}, level)
         lines.append(series(name, own, slices.outputs(design, rows, model.weights)[0]))
     return pd.concat(lines, ignore_index=True), colors_for(names)

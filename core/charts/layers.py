@@ -51,7 +51,8 @@ def layered(
     scales = {"x": across, "y": up, "color": _coloring(colors, legend).to_dict(False)}
     fields = {key: {"field": full["field"], "type": full["type"]} for key, full in scales.items()}
     tips = alt.Tooltip("series:N", title="Shows"), x.tooltip("at"), y.tooltip("value")
-    tooltip, specs = [tip.to_dict(False) for tip in tips], []
+    tooltip = [tip.to_dict(False) for tip in tips]
+    specs: list[Spec] = []
     for style, data in layers:
         encoding = {"x": fields["x"]} if style == "marks" else fields if specs else scales
         encoding = encoding | ({"tooltip": tooltip} if style in WITH_TOOLTIPS else {})

@@ -26,7 +26,7 @@ def map_backdrop(experiment: Experiment) -> Plot:
 
 def boundary_of(experiment: Experiment, model: Model, cells: int = _FINE_CELLS) -> pd.DataFrame:
     across, up = chosen_inputs(experiment)[:2]
-    xs, ys = (np.linspace(*input_axis(experiment, p).domain, cells) for p in (across, up))
+    xs, ys = (input_axis(experiment, p).ticks(cells) for p in (across, up))
     grid = slices.probability_grid(model, (across, up), xs, ys)
     return slices.boundary(grid, xs, ys, experiment.settings.threshold)
 
@@ -36,7 +36,7 @@ def probability_map(experiment: Experiment, shaded: bool = True) -> Plot:
     base, (across, up) = map_backdrop(experiment), chosen_inputs(experiment)[:2]
     layers = {"edges": boundary_of(experiment, experiment.model).assign(series=_BOUNDARY)}
     if shaded:
-        xs, ys = (np.linspace(*axis.domain, _CELLS + 1) for axis in (base.x, base.y))
+        xs, ys = (axis.ticks(_CELLS + 1) for axis in (base.x, base.y))
         middles = (xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2
         grid = slices.probability_grid(experiment.model, (across, up), *middles)
         grid = grid.reshape(len(grid), -1)

@@ -34,10 +34,10 @@ def sample_remark(experiment: Experiment) -> str:
 
 def point_layers(
     experiment: Experiment,
-    place: Callable[[Rows], tuple[Any, Any]],
+    place: Callable[[Rows], Any],
     names: Callable[[Rows], Any] | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """Dots for training rows and diamonds for test rows, colored by role unless `names` is given."""
+    """Dots for training rows and diamonds for test rows, colored by role or else by `names`."""
     parts = zip(("dots", "diamonds"), (TRAIN, TEST), shown_rows(experiment), strict=True)
     return {
         style: series(names(rows) if names else role, *place(rows)).dropna()

@@ -28,7 +28,10 @@ def script(model: Model, threshold: float = 0.5) -> str:
     lam, penalty = (SEPARABLE_LAM, "l2") if model.separable else (spec.lam, spec.penalty)
     categories = schema.categorical[: len(schema.categorical) - (spec.group is not None)]
     references = zip(schema.labels, model.design.encoding.references, strict=True)
-    constants = {"TARGET": guard(spec.target), "NUMBERS": [guard(n) for n in schema.numeric]}
+    constants: dict[str, object] = {
+        "TARGET": guard(spec.target),
+        "NUMBERS": [guard(n) for n in schema.numeric],
+    }
     labelled = [*schema.categorical, *([spec.target] if spec.classifies else [])]
     body = passages.LOAD.format(labelled=[guard(name) for name in labelled], part=_part_name(model))
     body += _terms(model) if schema.numeric else "X = np.zeros((len(data), 1))\n"
@@ -49,7 +52,8 @@ def script(model: Model, threshold: float = 0.5) -> str:
     }
     imports = "".join(f"from {m} import {', '.join(names)}\n" for m, names in used.items() if names)
     values = constants | {"DEGREE": spec.degree, "LAMBDA": lam}
-    return f"{passages.OPENING}{imports}\n{''.join(f'{k} = {v!r}{chr(10)}' for k, v in values.items())}{body}"
+    assignments = "".join(f"{name} = {value!r}\n" for name, value in values.items())
+    return f"{passages.OPENING}{imports}\n{assignments}{body}"
 
 
 def _terms(model: Model) -> str:

@@ -19,7 +19,7 @@ def guard(text: str) -> str:
 
 
 def to_csv(frame: pd.DataFrame, decimal: str = ".") -> bytes:
-    """With a decimal comma, fields are parted by semicolons, as Excel expects where that is used."""
+    """A decimal comma brings semicolons between fields, as Excel expects."""
     safe = pd.DataFrame({guard(name): _guarded(column) for name, column in frame.items()})
     separator = ";" if decimal == "," else ","
     text = safe.to_csv(index=False, sep=separator, decimal=decimal, lineterminator="\r\n")

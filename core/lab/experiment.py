@@ -80,7 +80,8 @@ class Experiment:
 
     @cached_property
     def _cell(self) -> pd.DataFrame:
-        return self.validation.grid([self.spec.degree], [self.spec.lam])
+        degree, lam = self.spec.degree, self.spec.lam
+        return self.remember("cell", lambda: self.validation.grid([degree], [lam]))
 
     @property
     def candidates(self) -> pd.DataFrame:
@@ -91,9 +92,11 @@ class Experiment:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        spec, candidates = self.spec, self.candidates
-        baseline = self.bench.results.get("baseline", self.validation.baseline)
-        return judge(spec, self._cell, candidates, baseline, len(self.bench.train))
+        def make() -> Diagnosis:
+            baseline = self.bench.results.get("baseline", self.validation.baseline)
+            return judge(self.spec, self._cell, self.candidates, baseline, len(self.bench.train))
+
+        return self.remember("diagnosis", make)
 
     @property
     def searched_degree(self) -> int:

@@ -75,7 +75,8 @@ def to_query(settings: Settings) -> Query:
 
 def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Settings, list[Note]]:
     """The settings in a link, and a note on each value that could not be used."""
-    problems, values = [], {}
+    problems: list[str] = []
+    values: dict[str, Any] = {}
     if query.get("v", [VERSION])[-1] != VERSION:
         problems.append("The link is from another version of Overfit Lab; check the settings.")
     data = query.get("data", [Settings.data])[-1]
@@ -94,8 +95,8 @@ def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Settings, list[Note]
                 values[name] = _parse(name, texts[-1])
             except _Unusable as wanted:
                 problems.append(
-                    f"The link sets {quoted(name)} to {quoted(texts[-1])}, but it must be {wanted}. "
-                    "The default is used."
+                    f"The link sets {quoted(name)} to {quoted(texts[-1])}, but it must be "
+                    f"{wanted}. The default is used."
                 )
     # A link typed by hand may name little more than a sample.
     settings = Settings(data, **values) if "target" in values else opening(data, **values)

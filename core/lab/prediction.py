@@ -70,7 +70,7 @@ def _plain(text: object) -> str:
 
 
 def _matched(frame: pd.DataFrame, model: Model) -> pd.DataFrame:
-    """The inputs, with names and labels spelled as in training where only case or spacing differ."""
+    """The inputs, spelled as in training where only letter case or spacing differs."""
     schema, similar = model.design.schema, {_plain(name): name for name in frame.columns}
     names = (*schema.numeric, *schema.categorical)
     source = {name: name if name in frame else similar.get(_plain(name)) for name in names}

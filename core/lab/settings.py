@@ -122,5 +122,7 @@ def opening(data: str, **changes: Any) -> Settings:
     if data not in SAMPLES:
         return Settings(data, **changes)
     recipe = SAMPLES[data].recipe
-    made = {"rows": recipe.rows, "noise": recipe.noise, "data_seed": recipe.seed} if recipe else {}
+    made: dict[str, Any] = (
+        {"rows": recipe.rows, "noise": recipe.noise, "data_seed": recipe.seed} if recipe else {}
+    )
     return Settings(data, **made | SAMPLES[data].opens_on | changes)

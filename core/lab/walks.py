@@ -44,7 +44,7 @@ def watchable_rate(experiment: Experiment, optimizer: str, batch: int | None) ->
 
 def walk(experiment: Experiment, most_steps: int, **changes: Any) -> Run:
     settings, objective = experiment.settings, experiment.objective
-    options = {"optimizer": settings.optimizer, "batch": settings.batch} | changes
+    options: dict[str, Any] = {"optimizer": settings.optimizer, "batch": settings.batch} | changes
     if "rate" not in options:
         options["rate"] = watchable_rate(experiment, **options)
     steps = settings.steps or affordable_steps(objective, most_steps)

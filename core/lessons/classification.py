@@ -20,10 +20,11 @@ def _not_a_line(e: Experiment) -> str:
     tumours = made_up.tumours().query("malignant == 1")["size"]
     missed = tumours.between(line.threshold, dragged.threshold).sum()
     return (
-        "Code benign as 0 and malignant as 1, fit a line, and cut where it passes one half. Now add "
-        f"one huge, plainly malignant tumour of size {size:g}. The line's cut is dragged from "
-        f"{short(line.threshold)} to {short(dragged.threshold)}, and so misses {counted(missed, 'more cancer')}. The "
-        f"logistic cut goes from {short(logistic.threshold)} to {short(steady.threshold)}."
+        "Code benign as 0 and malignant as 1, fit a line, and cut where it passes one half. Now "
+        f"add one huge, plainly malignant tumour of size {size:g}. The line's cut is dragged from "
+        f"{short(line.threshold)} to {short(dragged.threshold)}, and so misses "
+        f"{counted(missed, 'more cancer')}. The logistic cut goes from "
+        f"{short(logistic.threshold)} to {short(steady.threshold)}."
     )
 
 
@@ -51,10 +52,10 @@ def _log_loss(e: Experiment) -> str:
     chances = np.array([0.9, 0.01])
     mild, harsh = Logistic().value(np.log(chances / (1 - chances))[None], np.ones(2))
     return (
-        "Squared error through a sigmoid goes flat where the model is most wrong, so it is no longer "
-        "a bowl. Log loss charges −log of the probability given to the true class: "
-        f"{short(mild, 2)} for {chances[0]:.0%}, but {short(harsh, 2)} for {chances[1]:.0%}. It is "
-        "convex, so downhill always leads to the best fit."
+        "Squared error through a sigmoid goes flat where the model is most wrong, so it is no "
+        "longer a bowl. Log loss charges −log of the probability given to the true class: "
+        f"{short(mild, 2)} for {chances[0]:.0%}, but {short(harsh, 2)} for {chances[1]:.0%}. It "
+        "is convex, so downhill always leads to the best fit."
     )
 
 
@@ -68,7 +69,7 @@ CLASSES = Lesson(
              Knob("Threshold", "threshold", (0.1, 0.3, 0.5, 0.7, 0.9)),
              "Lower the threshold. Fewer cancers are missed; what is the price?"),
         Step("Where does one class end?", opening("rings", degree=1), _boundary, fits.main_view,
-             degrees(8), "Go to the next degree for the ring, then on until it chases single dots."),
+             degrees(8), "Go to the next degree for the ring, then on until it chases dots."),
         Step("Why log loss?", RADIUS, _log_loss, demos.convexity,
              Knob("Start w", "start_w", (-1.5, -1.0, 0.0, 2.0, 8.0)),
              "Start far to the left. Which curve still has a slope to follow?", "descent"),

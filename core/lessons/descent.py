@@ -16,9 +16,10 @@ HOUSES = opening("houses", degree=1, scaling="none")
 def _model(e: Experiment) -> str:
     w, b = e.model.coefficients.iloc[0], e.model.intercept
     return (
-        f"We know the area and price of {len(e.bench.train)} houses, and want a price for any other. "
-        "The simplest model is a line, f(x) = w·x + b. Choosing w and b is all that learning means "
-        f"here. The best line has w = {short(w)} and b = {short(b)}: each unit of area adds {short(w)}."
+        f"We know the area and price of {len(e.bench.train)} houses, and want a price for any "
+        "other. The simplest model is a line, f(x) = w·x + b. Choosing w and b is all that "
+        f"learning means here. The best line has w = {short(w)} and b = {short(b)}: each unit of "
+        f"area adds {short(w)}."
     )
 
 
@@ -36,8 +37,8 @@ def _bowl(e: Experiment) -> str:
     return (
         "Every pair (w, b) has a cost, and together they form a bowl. Gradient descent finds the "
         "steepest way down, takes a small step, and repeats. From zero it lowers the cost from "
-        f"{short(costs.iloc[0])} to {short(costs.iloc[-1])} in {len(costs) - 1} steps, and its steps "
-        "shorten by themselves as the slope flattens."
+        f"{short(costs.iloc[0])} to {short(costs.iloc[-1])} in {len(costs) - 1} steps, and its "
+        "steps shorten by themselves as the slope flattens."
     )
 
 
@@ -67,7 +68,8 @@ def _stuck(e: Experiment) -> str:
     return (
         "Descent sees only the slope under its feet. It stops wherever that is zero, and crawls "
         f"where it is nearly so. From w = {start:g} it ends at w = {short(path[-1])}, the {end}, "
-        "with a deeper valley just over the hill. Linear and logistic regression have no such traps."
+        "with a deeper valley just over the hill. Linear and logistic regression have no such "
+        "traps."
     )
 
 
@@ -75,8 +77,8 @@ def _momentum(e: Experiment) -> str:
     start = e.settings.stuck_start
     plain, rolling = (made_up.wander(start, name)[1] for name in ("gd", "momentum"))
     return (
-        "Momentum adds part of each step to the next, like a ball that keeps rolling. From "
-        f"w = {start:g}, plain descent gets no further than the {plain}, while momentum reaches the "
+        "Momentum adds part of each step to the next, like a ball that keeps rolling. From w = "
+        f"{start:g}, plain descent gets no further than the {plain}, while momentum reaches the "
         f"{rolling}. It helps, but promises nothing."
     )
 
@@ -84,9 +86,10 @@ def _momentum(e: Experiment) -> str:
 def _vectors(e: Experiment) -> str:
     rows, weights = len(e.bench.train), e.model.weights.size
     return (
-        "With several inputs the model is f(x) = w₁x₁ + w₂x₂ + … + b. Put the rows in a matrix X, "
-        "and all predictions are one product, X·w; the gradient is another, Xᵀ·errors. Here that "
-        f"is {2 * rows * weights:,} multiplications a step, which one call does far faster than a loop."
+        "With several inputs the model is f(x) = w₁x₁ + w₂x₂ + … + b. Put the rows in a matrix "
+        "X, and all predictions are one product, X·w; the gradient is another, Xᵀ·errors. Here "
+        f"that is {2 * rows * weights:,} multiplications a step, which one call does far faster "
+        "than a loop."
     )
 
 
@@ -94,10 +97,10 @@ def _ranges(e: Experiment) -> str:
     ranges = data.term_ranges(e)
     area, bedrooms = (ranges["Greatest, raw"] - ranges["Least, raw"])[:2]
     return (
-        f"The areas span {short(area)} and the bedrooms {short(bedrooms)}, so a nudge to one weight "
-        "moves the cost far more than a nudge to the other. **Max** divides by the largest value. "
-        "**Mean** subtracts the mean and divides by the range. **Z-score** subtracts the mean and "
-        "divides by the standard deviation."
+        f"The areas span {short(area)} and the bedrooms {short(bedrooms)}, so a nudge to one "
+        "weight moves the cost far more than a nudge to the other. **Max** divides by the "
+        "largest value. **Mean** subtracts the mean and divides by the range. **Z-score** "
+        "subtracts the mean and divides by the standard deviation."
     )
 
 
@@ -116,7 +119,7 @@ LINE = Lesson(
     "A line through house prices",
     [
         Step("What is a model?", SIX, _model, fits.curve, degrees(5),
-             "Raise the degree until the curve meets every house. Would you trust it between them?"),
+             "Raise the degree until the curve meets every house. Do you trust it in between?"),
         Step("How wrong is a line?", SIX, _cost, fits.residuals, degrees(5),
              "Each dot is one miss. Raise the degree and watch them, and the cost, shrink."),
         Step("How do we find the best line?", SIX.but(tab="bowl"), _bowl, bowl.watch,
@@ -125,7 +128,8 @@ LINE = Lesson(
              "descent"),
         Step("Could we skip the walk?", SIX.but(tab="bowl"), _least_squares, errors.by_step,
              Knob("Learning rate", "rate", (None, 0.001, 0.01, 0.1)),
-             "Slow descent down. The dashes, which least squares finds at once, stay where they are.",
+             "Slow descent down. The dashes, which least squares finds at once, stay where they "
+             "are.",
              "descent"),
     ],
 )  # fmt: skip

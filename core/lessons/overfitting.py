@@ -43,104 +43,108 @@ def _more_rows(e: Experiment) -> str:
     return (
         "A curve can chase a few noisy points, but not a crowd of them. Keep the degree, go from "
         f"{e.settings.rows} rows to {MORE_ROWS}, and the test RMSE falls from {test(e)} to "
-        f"{test(e, rows=MORE_ROWS)}, near the noise of {e.settings.noise:g} that no model can remove."
+        f"{test(e, rows=MORE_ROWS)}, near the noise of {e.settings.noise:g} that no model can "
+        "remove."
     )
 
 
 def _fewer_inputs(e: Experiment) -> str:
     fewer = e.but(inputs=FEWER_INPUTS)
     return (
-        f"At this degree, {len(e.spec.inputs)} inputs make {len(e.model.coefficients)} weights for "
-        f"{len(e.bench.train)} houses, and the validation RMSE is {validation(e)}. Area alone needs "
-        f"{len(fewer.model.coefficients)} weights and reaches {validation(fewer)}. The price is that "
-        "what the other inputs knew is lost."
+        f"At this degree, {len(e.spec.inputs)} inputs make {len(e.model.coefficients)} weights "
+        f"for {len(e.bench.train)} houses, and the validation RMSE is {validation(e)}. Area alone "
+        f"needs {len(fewer.model.coefficients)} weights and reaches {validation(fewer)}. The "
+        "price is that what the other inputs knew is lost."
     )
 
 
 def _regularize(e: Experiment) -> str:
     free, held = (e.but(lam=lam).model.scaled_coefficients.abs().max() for lam in (0.0, SOME_LAM))
     return (
-        "Wild curves need large weights, so add λ times the squared weights to the cost. Every term "
-        f"stays, but must earn its size. With λ = {SOME_LAM:g} the largest weight falls from "
-        f"{short(free)} to {short(held)}, and the test RMSE from {test(e)} to {test(e, lam=SOME_LAM)}."
+        "Wild curves need large weights, so add λ times the squared weights to the cost. Every "
+        f"term stays, but must earn its size. With λ = {SOME_LAM:g} the largest weight falls from "
+        f"{short(free)} to {short(held)}, and the test RMSE from {test(e)} to "
+        f"{test(e, lam=SOME_LAM)}."
     )
 
 
 def _intercept(e: Experiment) -> str:
     return (
-        "The intercept b only lifts the curve and cannot make it wiggle, so it is left out of the "
-        f"penalty. A huge λ then gives a flat line at b = {short(e.model.intercept)}, and the mean of "
-        f"the training rows is {short(e.bench.train.target.mean())}. Penalizing b would drag that line "
-        "to zero, and make the fit depend on where zero happens to be."
+        "The intercept b only lifts the curve and cannot make it wiggle, so it is left out of "
+        f"the penalty. A huge λ then gives a flat line at b = {short(e.model.intercept)}, and the "
+        f"mean of the training rows is {short(e.bench.train.target.mean())}. Penalizing b would "
+        "drag that line to zero, and make the fit depend on where zero happens to be."
     )
 
 
 def _line(e: Experiment) -> str:
     return (
-        f"Hung-yi Lee asks how strong a Pokémon will be after it evolves. From {len(e.bench.train)} "
-        f"that he caught, the best line has b = {e.model.intercept:.1f} and "
-        f"w = {e.model.coefficients.iloc[0]:.2f}. It misses by {train(e)}, most of all at the ends."
+        "Hung-yi Lee asks how strong a Pokémon will be after it evolves. From "
+        f"{len(e.bench.train)} that he caught, the best line has b = {e.model.intercept:.1f} and "
+        f"w = {e.model.coefficients.iloc[0]:.2f}. It misses by {train(e)}, most of all at the "
+        "ends."
     )
 
 
 def _higher(e: Experiment) -> str:
     each = ", ".join(train(e, degree=degree) for degree in range(1, e.spec.degree + 1))
     return (
-        f"Each degree contains the one before, so the training RMSE can only fall: {each}. But leave "
-        f"out one Pokémon at a time and predict it: the RMSE is {validation(e, degree=2)} for the "
-        f"parabola and {validation(e)} at degree {e.spec.degree}."
+        f"Each degree contains the one before, so the training RMSE can only fall: {each}. But "
+        f"leave out one Pokémon at a time and predict it: the RMSE is {validation(e, degree=2)} "
+        f"for the parabola and {validation(e)} at degree {e.spec.degree}."
     )
 
 
 def _species(e: Experiment) -> str:
     return (
-        f"From here on the table is simulated: {e.settings.rows} Pokémon of several species. One line "
-        f"for all has a test RMSE of {test(e, group=None)}. What was missing is not a bend but an "
-        f"input: a line for each species reaches {test(e)}."
+        f"From here on the table is simulated: {e.settings.rows} Pokémon of several species. One "
+        f"line for all has a test RMSE of {test(e, group=None)}. What was missing is not a bend "
+        f"but an input: a line for each species reaches {test(e)}."
     )
 
 
 def _everything(e: Experiment) -> str:
     simple = {"inputs": SPECIES.inputs, "degree": 1}
     return (
-        "Perhaps HP, height and weight matter too? Add them and their squares to the simulated table's "
-        f"model, for {len(e.model.coefficients)} weights on {len(e.bench.train)} rows. The training "
-        f"RMSE falls from {train(e, **simple)} to {train(e)}, and the test RMSE rises from "
-        f"{test(e, **simple)} to {test(e)}."
+        "Perhaps HP, height and weight matter too? Add them and their squares to the simulated "
+        f"table's model, for {len(e.model.coefficients)} weights on {len(e.bench.train)} rows. "
+        f"The training RMSE falls from {train(e, **simple)} to {train(e)}, and the test RMSE "
+        f"rises from {test(e, **simple)} to {test(e)}."
     )
 
 
 def _rescue(e: Experiment) -> str:
     return (
-        f"We need not know which inputs are useless. With λ = {e.spec.lam:g} the simulated table's "
-        f"training RMSE rises from {train(e, lam=0.0)} to {train(e)}, and its test RMSE falls from "
-        f"{test(e, lam=0.0)} to {test(e)}. Choose λ by the validation curve, never by the test curve."
+        f"We need not know which inputs are useless. With λ = {e.spec.lam:g} the simulated "
+        f"table's training RMSE rises from {train(e, lam=0.0)} to {train(e)}, and its test RMSE "
+        f"falls from {test(e, lam=0.0)} to {test(e)}. Choose λ by the validation curve, never by "
+        "the test curve."
     )
 
 
 def _forecast(e: Experiment) -> str:
     return (
-        "These simulated weekly sales depend on last week's sales and on promotions. A forecast is "
-        f"used on the future, so the last {len(e.bench.test)} weeks are the test, and each validation "
-        f"fold lies after the weeks that it learns from. The test RMSE is {test(e)}, against "
-        f"{short((e.scores.test or e.scores.train).baseline)} for predicting the mean."
+        "These simulated weekly sales depend on last week's sales and on promotions. A forecast "
+        f"is used on the future, so the last {len(e.bench.test)} weeks are the test, and each "
+        f"validation fold lies after the weeks that it learns from. The test RMSE is {test(e)}, "
+        f"against {short((e.scores.test or e.scores.train).baseline)} for predicting the mean."
     )
 
 
 def _outside(e: Experiment) -> str:
     return (
-        "Now fit the date alone. Past its last training week a polynomial follows its highest power, "
-        f"whatever the sales do. At degree {e.spec.degree} the training RMSE is {train(e)}, a little "
-        f"better than the line's {train(e, degree=1)}; the test RMSE is {test(e)} against "
-        f"{test(e, degree=1)}."
+        "Now fit the date alone. Past its last training week a polynomial follows its highest "
+        f"power, whatever the sales do. At degree {e.spec.degree} the training RMSE is "
+        f"{train(e)}, a little better than the line's {train(e, degree=1)}; the test RMSE is "
+        f"{test(e)} against {test(e, degree=1)}."
     )
 
 
 def _peeking(e: Experiment) -> str:
     return (
-        "Shuffle the weeks, and each test week has training weeks on both sides. The same model now "
-        f"scores {test(e)}, where its real forecast scored {test(e, split='last')}. A random split "
-        "measures filling in gaps, not forecasting."
+        "Shuffle the weeks, and each test week has training weeks on both sides. The same model "
+        f"now scores {test(e)}, where its real forecast scored {test(e, split='last')}. A random "
+        "split measures filling in gaps, not forecasting."
     )
 
 
@@ -158,7 +162,7 @@ REMEDIES = Lesson(
              lams(0.0, 1e-4, 0.01, SOME_LAM, 1.0, 10.0, 100.0),
              "Raise λ until the wiggles go, then until the shape goes too."),
         Step("Why is b not penalized?", CURVE.but(lam=LARGE_LAM), _intercept, fits.curve,
-             lams(1.0, 100.0, 1e4, LARGE_LAM), "Lower λ, and see the shape grow out of the flat line."),
+             lams(1.0, 100.0, 1e4, LARGE_LAM), "Lower λ, and see the shape come back."),
     ],
 )  # fmt: skip
 

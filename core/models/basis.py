@@ -37,7 +37,8 @@ class Basis:
             size /= np.maximum(steps[:, power, None], 1e-300)
         # Values that differ by rounding alone, like 0.3 and 0.1 + 0.2, count as one.
         close = np.abs(nodes[:, :, None] - nodes[:, None]) <= _ROUNDING * np.abs(nodes[:, None])
-        spent = np.logical_or.accumulate(np.tril(close, -1).any(axis=2)[:, 1:] | (steps == 0), 1)
+        repeats = np.tril(close, -1)[:, 1:].any(axis=2)
+        spent = np.logical_or.accumulate(repeats | (steps == 0), axis=1)
         steps = np.where(spent, np.where(spent[:, :1], 1.0, steps[:, :1]), steps)
         return cls(nodes[:, :-1], steps, degree + 1 - spent.sum(axis=1))
 
@@ -47,7 +48,7 @@ class Basis:
 
     def values(self, numbers: Floats) -> Floats:
         """inputs × powers × rows."""
-        table = blank_table(*self.nodes.shape, numbers.shape[1])
+        table = blank_table(len(numbers), self.nodes.shape[1], numbers.shape[1])
         ratios = table[: len(numbers), 1:]
         np.subtract(numbers[:, None], self.nodes[:, :, None], out=ratios)
         ratios /= self.steps[:, :, None]

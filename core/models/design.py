@@ -95,7 +95,7 @@ class Design:
         """Columns that are zero on all training rows, since an input has too few values."""
         terms = self.monomials
         distinct = np.append(self.basis.distinct, 1)[terms.inputs]
-        return np.flatnonzero((terms.powers >= distinct).any(axis=1)[self.layout.monomial])
+        return np.flatnonzero((terms.powers >= distinct)[self.layout.monomial].any(axis=1))
 
     def matrix(self, rows: Rows) -> Floats:
         """columns × rows."""

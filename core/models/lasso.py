@@ -29,7 +29,7 @@ def lasso(terms: Floats, target: Floats, lams: Floats | float, start: Floats) ->
         excess = np.where(signs == 0, np.abs(pull) - lams * (1 + 1e-10), 0)
         if cost >= best or excess.max(initial=0) <= 0:
             return weights / norms
-        best, entering = cost, max(entering, np.count_nonzero(signs) // 4)
+        best, entering = cost, max(entering, int(np.count_nonzero(signs)) // 4)
         worst = np.argsort(-excess)[:entering]
         worst = worst[excess[worst] > 0]
         signs[worst] = np.sign(pull[worst])

@@ -192,9 +192,9 @@ def _classes(target: pd.Series) -> pd.Index:
     classes = columns.as_labels(target)[1]
     if len(classes) > limits.MAX_CLASSES:
         raise InputError(
-            f"The target {quoted(target.name)} has {len(classes):,} different labels, and the limit "
-            f"is {limits.MAX_CLASSES} classes. Choose another target, merge rare labels, or use "
-            "regression if it holds numbers."
+            f"The target {quoted(target.name)} has {len(classes):,} different labels, and the "
+            f"limit is {limits.MAX_CLASSES} classes. Choose another target, merge rare labels, or "
+            "use regression if it holds numbers."
         )
     if len(classes) == 1:
         raise InputError(
@@ -215,6 +215,7 @@ def _check_enough(rows: Rows) -> None:
         counts = np.bincount(rows.target.astype(int), minlength=len(schema.classes))
         if (counts < 2).any():
             raise InputError(
-                f"Each class needs at least 2 training rows, and {listed(schema.classes[counts < 2])}"
-                " has a single row or none. Add rows, merge it with another class, or remove it."
+                "Each class needs at least 2 training rows, and "
+                f"{listed(schema.classes[counts < 2])} has a single row or none. Add rows, merge "
+                "it with another class, or remove it."
             )

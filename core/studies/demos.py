@@ -96,7 +96,8 @@ def time_gradient(objective: Objective) -> Timing:
     model, weights = objective.optimum, np.zeros(objective.shape)
     rows = model.training.rows.sample(max(2, min(20_000, 500_000 // weights.size)))
     terms, target = objective.to_basis.T @ model.design.matrix(rows), rows.target
-    listed_rows, listed_weights = terms.T.tolist(), weights.T.tolist()
+    listed_rows: list[list[float]] = terms.T.tolist()
+    listed_weights = [list(map(float, own)) for own in weights.T]
 
     def by_loops() -> Floats:
         scores = [

@@ -36,7 +36,7 @@ class SharedRows:
         self.design = Design.learn(rows, degree)
         self._wide = replace(self.design, with_references=True)
         # Each fold fills gaps with its own medians, so rows with gaps cannot be shared.
-        gappy = np.isnan(rows.all_numbers).any(axis=0)
+        gappy = np.isnan(rows.all_numbers.sum(axis=0))
         self._gappy = [part[gappy[part]] for part in folds.parts]
         self._has_gaps = any(map(len, self._gappy))
         self._factors = [

@@ -38,9 +38,9 @@ def span(*values: Floats, margin: float = 0.0) -> tuple[float, float]:
     return float(low - room), float(high + room)
 
 
-def stops(low: float, high: float, seen: Floats, count: int = 160) -> Floats:
+def stops(ends: tuple[float, float], seen: Floats, count: int) -> Floats:
     """Even steps, and some training values, so that a wild curve still meets its points."""
-    seen = seen[:: 1 + len(seen) // 60]
+    (low, high), seen = ends, seen[:: 1 + len(seen) // 60]
     return np.union1d(np.linspace(low, high, count), seen[(seen >= low) & (seen <= high)])
 
 

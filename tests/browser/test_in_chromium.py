@@ -1,0 +1,155 @@
+"""What only a real browser can show. A chart that draws nothing raises nothing in Python."""
+
+import io
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from driving import every_view
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from tables_for_tests import cubic, mixed
+
+from core.lab.settings import TABS
+from core.tables.split import Split
+
+CHARTS = '[data-testid="stVegaLiteChart"]'
+HOSTILE = [
+    "![x](http://127.0.0.1:9/a.png) **b** $x^2$ :red[c] `d`",
+    "<img src=http://127.0.0.1:9/b.png>\\",
+    "constructor",
+    'a.b[0]:it\'s "q"',
+]
+
+
+def figures(page):
+    return page.get_by_test_id("stMetricValue").all_inner_texts()
+
+
+def link(page):
+    return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def assert_drawn(page):
+    assert not page.get_by_test_id("stException").count()
+    marks = page.locator(CHARTS).evaluate_all(
+        "charts => charts.map(c => c.querySelectorAll('canvas, .role-mark path, .role-mark "
+        "line').length)"
+    )
+    assert all(marks), marks
+    return len(marks)
+
+
+def open_view(serving, page, name, tab=None):
+    page.get_by_test_id("stTopNavLink").filter(has_text=name.capitalize()).first.click()
+    serving.settle(page)
+    if tab:
+        page.get_by_role("tab", name=TABS[name][tab], exact=True).click()
+        serving.settle(page)
+
+
+def test_the_first_screen_tells_the_story(visit):
+    page = visit()
+    assert assert_drawn(page) == 4
+    boxes = [page.locator(CHARTS).nth(index).bounding_box() for index in range(3)]
+    assert all(box["y"] + box["height"] < 900 and box["width"] > 250 for box in boxes)
+    assert page.get_by_text("Overfit:").is_visible()
+
+
+def test_from_upload_through_the_fix_to_a_prediction_file(serving, visit):
+    frame, page = cubic(40, seed=3).round(4).rename(columns={"x": "面积", "y": "价格"}), visit()
+    serving.upload(page, "房价.csv", frame.to_csv(index=False).encode("gbk"))
+    assert assert_drawn(page) == 4
+    page.get_by_role("slider", name="Degree").press("End")
+    serving.settle(page)
+    page.get_by_role("button", name="Use degree").click()
+    serving.settle(page)
+    assert page.get_by_text("Good fit:").is_visible()
+    degree, lam = int(link(page).get("degree", 3)), float(link(page).get("lam", 0))
+
+    open_view(serving, page, "predict")
+    serving.upload(page, "new.csv", "备注,面积\n=1+1,0.5\n北京,99\nc,-2\n".encode(), "stMain")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Predictions (CSV)").click()
+    found = pd.read_csv(io.BytesIO(download.value.path().read_bytes()), encoding="utf-8-sig")
+
+    train = frame.iloc[Split().rows(frame, "价格", stratify=False)[0]]
+    peer = make_pipeline(
+        StandardScaler(), PolynomialFeatures(degree), StandardScaler(), Ridge(lam or 1e-12)
+    )
+    expected = peer.fit(train[["面积"]], train["价格"]).predict(found[["面积"]])
+    np.testing.assert_allclose(found["predicted 价格"], expected, rtol=1e-7)
+    assert list(found["备注"]) == ["'=1+1", "北京", "c"]
+    assert list(found["flags"].notna()) == [False, True, False]
+
+
+def test_a_link_shows_the_same_numbers_in_a_new_browser_and_server(serving, visit):
+    page = visit("/?data=penguins")
+    page.get_by_role("slider", name="Degree").press("ArrowRight")
+    page.get_by_label("Type λ").fill("0.37")
+    page.get_by_label("Type λ").press("Enter")
+    serving.settle(page)
+    assert (link(page)["degree"], link(page)["lam"]) == ("4", "0.37")
+    with serving.serve() as fresh:
+        other = visit(f"/descent?{urlsplit(page.url).query}", fresh.url)
+        assert assert_drawn(other) == 1
+        open_view(serving, other, "fit")
+        assert figures(other) == figures(page)
+
+
+def test_a_lesson_never_costs_the_upload(serving, visit):
+    page = visit()
+    serving.upload(page, "mine.csv", cubic(50).to_csv(index=False).encode())
+    before = figures(page)
+    open_view(serving, page, "lessons")
+    page.get_by_role("button", name="Open this in the lab").click()
+    serving.settle(page)
+    assert link(page)["data"] == "six-houses"
+    page.get_by_role("combobox", name="Data").click()
+    page.get_by_role("option", name="Your file").click()
+    serving.settle(page)
+    assert figures(page) == before
+
+
+def test_a_click_on_the_map_sets_the_sidebar(serving, visit):
+    page = visit("/overfitting?tab=both")
+    page.locator(f"{CHARTS} .mark-rect.role-mark path").nth(3).click()
+    serving.settle(page)
+    assert (link(page)["degree"], link(page)["lam"]) == ("1", "0.0001")
+
+
+def test_the_step_slider_moves_every_panel_without_the_server(visit):
+    page = visit("/descent?data=six-houses")
+    panels = page.locator(
+        f"{CHARTS} .role-scope[class*='concat_'][class*='_group']:not([class*='layer'])"
+    )
+    before = [panel.inner_html() for panel in panels.all()]
+    page.context.set_offline(True)
+    page.locator(".vega-bind input").fill("20")
+    page.wait_for_timeout(300)
+    assert [old != new.inner_html() for old, new in zip(before, panels.all(), strict=True)] == [
+        True
+    ] * 4
+
+
+@pytest.mark.parametrize("target", ["y", "three"])
+def test_hostile_text_stays_text_and_no_other_host_is_asked(serving, server, visit, target):
+    page, asked = visit(), []
+    page.on("request", lambda request: asked.append(request.url))
+    labels = dict(zip(["x", "y", "z", "low", "mid", "high"], HOSTILE[:3] * 2, strict=True))
+    frame = mixed(60)[["a", "b", "kind", target]].replace(labels).set_axis(HOSTILE[::-1], axis=1)
+    serving.upload(page, "![x](y).csv", frame.to_csv(index=False).encode())
+    assert HOSTILE[0] in page.get_by_test_id("stAlert").first.inner_text()
+    for name in HOSTILE[1:]:
+        if name != link(page)["inputs"]:
+            page.get_by_role("combobox", name="Inputs").click()
+            page.get_by_role("option").filter(has_text=name[:8]).click()
+            page.keyboard.press("Escape")
+            serving.settle(page)
+    for name, tab in every_view():
+        open_view(serving, page, name, tab)
+        assert_drawn(page)
+        assert not page.get_by_test_id("stMain").locator("img, a[href*='127.0.0.1:9/']").count()
+    assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
