@@ -2,11 +2,12 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core import read_table
 from core.exports.script import bundle, script
 from core.exports.spreadsheet import to_csv
-from core.lab.prediction import beside, new_rows, on_all_rows, predictions
+from core.lab.new_rows import read_new_rows
+from core.lab.prediction import beside, on_all_rows, predictions
 from core.messages import counted, quoted
 from core.studies.equation import coefficient_table
 from core.studies.units import as_error, error_name, short
@@ -24,49 +25,44 @@ refit = st.toggle(
     **state.bound("refit"),
 )
 used = on_all_rows(experiment) if refit else experiment
-typed, uploaded = st.columns([2, 3])
 
-with typed.container(border=True, height="stretch"):
-    st.markdown("**Type a row**")
+
+def spelled(value: float | pd.Timestamp) -> str:
+    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else short(value, 5)
+
+
+def typed_row() -> None:
     answer = predictions(experiment, forms.one_row(experiment), refit).iloc[0]
     label = text.safe(f"Predicted {quoted(spec.target)}")
     if spec.classifies:
         st.metric(label, text.name(answer.iloc[0]))
-        draw.table(
-            answer.iloc[1:-1].astype(float).rename_axis("Class").reset_index(name="Probability")
-        )
+        chances = answer.iloc[1:-1].astype(float)
+        draw.table(chances.rename_axis("Class").reset_index(name="Probability"))
     else:
-        st.metric(label, short(answer.iloc[0], 5))
-        low, high = (short(end, 4) for end in answer.iloc[1:3])
+        value, low, high = map(spelled, answer.iloc[:3])
+        st.metric(label, value)
         st.caption(f"From {low} to {high}: the range that held 90% of cross-validation errors.")
     if answer["flags"]:
-        st.warning("Take care with this row.", icon=":material/warning:")
+        st.warning("Take care with this row:", icon=":material/warning:")
         st.text(answer["flags"])
 
-with uploaded.container(border=True, height="stretch"):
-    st.markdown("**Or predict a whole file**")
-    if file := forms.new_rows():
-        with text.explained():
-            read = state.visit().new_tables
-            content = file.getvalue()
-            table = read.get(file.file_id, lambda: read_table(content))
-            written = read.get((file.file_id, "text"), lambda: read_table(content, as_text=True))
-            key = file.file_id, refit, experiment.settings.threshold
-            rows = new_rows(experiment, table.frame, written.frame)
-            results = experiment.remember(key, lambda: predictions(experiment, rows, refit))
-            whole = beside(written.frame, results)
-            for note in table.notes:
-                text.caption(note)
-            flagged = int((results["flags"] != "").sum())
-            shown = f" The first {PREVIEW_ROWS:,} are shown." * (len(whole) > PREVIEW_ROWS)
-            st.caption(f"{counted(len(whole), 'row')}, {flagged:,} flagged.{shown}")
-            draw.table(whole[:PREVIEW_ROWS], height=250 if len(whole) > 6 else "auto")
-            mark = table.reading.decimal or decimal
-            forms.download(
-                "Predictions (CSV)", "predictions.csv", lambda: to_csv(whole, mark), "primary"
-            )
-    else:
-        st.caption("Any column order will do. Extra columns and every row are kept.")
+
+def whole_file(file: UploadedFile) -> None:
+    kept, settings = state.visit().new_tables, experiment.settings
+    key = file.file_id, experiment.dataset.identity
+    rows = kept.get(key, lambda: read_new_rows(file.getvalue(), experiment.dataset))
+    results = kept.get((key, settings), lambda: predictions(experiment, rows.frame, refit))
+    whole, flagged = beside(rows.written, results), int((results["flags"] != "").sum())
+    for note in rows.notes:
+        text.caption(note)
+    shown = f" The first {PREVIEW_ROWS:,} are shown." * (len(whole) > PREVIEW_ROWS)
+    st.caption(f"{counted(len(whole), 'row')}, {flagged:,} flagged.{shown}")
+    # The answers come first on screen, where a wide file would push them out of sight.
+    order = [*whole.columns[-results.shape[1] :], *rows.written.columns]
+    draw.table(whole[:PREVIEW_ROWS], column_order=order, height=250 if len(whole) > 6 else "auto")
+    forms.download(
+        "Predictions (CSV)", "predictions.csv", lambda: to_csv(whole, rows.decimal), "primary"
+    )
 
 
 def sweep() -> bytes:
@@ -77,6 +73,17 @@ def sweep() -> bytes:
         pd.concat([grid["degree"], grid["lam"].rename("lambda"), errors], axis=1), decimal
     )
 
+
+typed, uploaded = draw.row(2, 3)
+with typed, text.explained():
+    st.markdown("**Type a row**")
+    typed_row()
+with uploaded, text.explained():
+    st.markdown("**Or predict a whole file**")
+    if file := forms.new_rows():
+        whole_file(file)
+    else:
+        st.caption("Any column order will do. Extra columns and every row are kept.")
 
 with st.container(border=True):
     st.markdown("**Take the model with you**")

@@ -88,14 +88,10 @@ def coefficients(experiment: Experiment) -> None:
 
 def pinned_runs(experiment: Experiment, data: str) -> None:
     kept = state.visit().pins
-
-    def add() -> None:
-        number = int(kept[-1].name.split()[-1]) + 1 if kept else 1
-        kept.append(pins.pin(experiment, f"Pin {number}", data))
-
     with st.container(horizontal=True, vertical_alignment="center"):
         full = len(kept) >= pins.MOST_PINS
-        st.button("Pin this run", icon=":material/keep:", on_click=add, disabled=full)
+        if st.button("Pin this run", icon=":material/keep:", disabled=full) and not full:
+            kept.append(pins.pin(experiment, f"Pin {len(kept) + 1}", data))
         if kept:
             st.button("Clear pins", type="tertiary", on_click=kept.clear)
         else:

@@ -1,16 +1,18 @@
-"""What one server needs in order to stay quick and small with many visitors."""
+"""What one server needs in order to stay quick, small and private with many visitors."""
 
 import ctypes
 import gc
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
 import pyarrow as pa
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from threadpoolctl import threadpool_limits
@@ -20,6 +22,8 @@ from threadpoolctl import threadpool_limits
 def tune() -> None:
     # Visitors already share the cores; BLAS threads on top of that only fight each other.
     threadpool_limits(1)
+    # The web server would write each upload beyond 1 MB to a temporary file; 0 means never.
+    MultiPartParser.spool_max_size = 0
     # Streamlit's sockets keep Nagle's algorithm, which holds back most of each answer for 40 ms.
     # It offers no handle to them. Later connections inherit the option from the listening one.
     for found in gc.get_objects():
@@ -29,36 +33,31 @@ def tune() -> None:
                     found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
-class _Stay:
-    """One connection of a visitor. Streamlit frees a visit only when a later one ends."""
-
-    def __init__(self, session: str, forget: Callable[[], None]) -> None:
-        self.session, self.forget = session, forget
-        self.timer = threading.Timer(st.get_option("server.disconnectedSessionTTL") + 5, self._end)
-        self.timer.daemon = True
-
-    def _end(self) -> None:
-        if runtime.exists() and not runtime.get_instance().is_active_session(self.session):
-            self.forget()
-            runtime.get_instance().uploaded_file_mgr.remove_session_files(self.session)
-            _return_memory()
+def free_after_leaving(forget: Callable[[], None]) -> None:
+    """End this visit two minutes after it leaves. Streamlit would wait for a later one to end."""
+    if (context := get_script_run_ctx()) and runtime.exists():
+        _countdown(context.session_id, forget)
 
 
-@st.cache_resource(scope="session", show_spinner=False, on_release=lambda stay: stay.timer.start())
-def _stay(session: str, _forget: Callable[[], None]) -> _Stay:
-    if earlier := st.session_state.get("stay"):
-        earlier.timer.cancel()
-    st.session_state["stay"] = _Stay(session, _forget)
-    return st.session_state["stay"]
+# A session's resources are released as its browser disconnects.
+@st.cache_resource(scope="session", show_spinner=False, on_release=threading.Timer.start)
+def _countdown(session_id: str, _forget: Callable[[], None]) -> threading.Timer:
+    # Just before it expires: after that, Streamlit holds the session but no longer finds it.
+    seconds = max(st.get_option("server.disconnectedSessionTTL") - 5, 0)
+    timer = threading.Timer(seconds, _end, [session_id, _forget])
+    timer.daemon = True
+    if earlier := st.session_state.get("countdown"):
+        earlier.cancel()
+    st.session_state["countdown"] = timer
+    return timer
 
 
-def after_leaving(forget: Callable[[], None]) -> None:
-    """Call `forget`, and drop the visitor's uploads, once they can no longer reconnect."""
-    if context := get_script_run_ctx():
-        _stay(context.session_id, forget)
-
-
-def _return_memory() -> None:
+def _end(session_id: str, forget: Callable[[], None]) -> None:
+    if runtime.get_instance().is_active_session(session_id):
+        return
+    runtime.get_instance().clear_user_info_for_session(session_id)  # closes it, from any thread
+    forget()  # Streamlit keeps hold of the last session that it served, closed or not
+    time.sleep(1)
     gc.collect()
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):

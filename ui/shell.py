@@ -61,7 +61,7 @@ def run() -> None:
     st.html(STYLE)
     st.logo(LOGO)
     server.tune()
-    server.after_leaving(state.visit().forget)
+    server.free_after_leaving(state.visit().forget)
     state.begin()
     with working():
         _running.lab = _set_up(with_controls=page.url_path != "lessons")

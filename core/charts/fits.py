@@ -26,9 +26,10 @@ from .points import (
     shown_rows,
     target_axis,
 )
+from .truths import TRUTH, true_values
 
 _MOST_GROUPS = 10
-_FIT, _TRUTH = "Fit", "Truth"
+_FIT = "Fit"
 
 
 def main_view(experiment: Experiment) -> Plot:
@@ -104,9 +105,9 @@ def curve(experiment: Experiment) -> Plot:
         reading = "Points are true classes; above the dashes, the curve predicts the upper one."
         layers["dashed"] = series("Threshold", xs[[0, -1]], [experiment.settings.threshold] * 2)
         colors |= {"Threshold": NEUTRAL}
-    elif (truth := experiment.truth) and truth.inputs == spec.inputs and len(spec.inputs) == 1:
-        layers["dashed"] = series(_TRUTH, xs, truth.mean(pd.DataFrame({spec.inputs[0]: xs})))
-        colors |= {_TRUTH: NEUTRAL}
+    elif (truth := true_values(experiment, {chosen_inputs(experiment)[0]: xs})) is not None:
+        layers["dashed"] = series(TRUTH, xs, truth)
+        colors |= {TRUTH: NEUTRAL}
     if not has_one_input(experiment) or (spec.group and outputs > 1):
         reading = "The other inputs are held at typical values, so points may lie off the curve."
     plot = base.plus(colors, **layers)
@@ -152,7 +153,7 @@ def residuals(experiment: Experiment) -> Plot:
 
     def place(rows: Rows) -> tuple[Floats, Floats]:
         predicted = model.scores(rows)[0]
-        return np.clip(predicted, *x.domain), rows.target - predicted
+        return _inside(predicted, x), rows.target - predicted
 
     reach = x.domain[1] - x.domain[0]
     y = Axis("Actual − predicted")
@@ -163,12 +164,12 @@ def residuals(experiment: Experiment) -> Plot:
     return Plot("What is left over?", reading + sample_remark(experiment), x, y, colors, layers)
 
 
+def _inside(values: Floats, axis: Axis) -> Floats:
+    return np.clip(values, *axis.ticks(41)[[1, -2]])
+
+
 def _at_the_edge(layers: dict[str, pd.DataFrame], y: Axis) -> tuple[dict[str, pd.DataFrame], str]:
-    low, high = y.domain
-    low, high = low + 0.02 * (high - low), high - 0.02 * (high - low)
-    moved = {
-        n: f.assign(value=f["y"], y=f["y"].to_numpy().clip(low, high)) for n, f in layers.items()
-    }
+    moved = {n: f.assign(value=f["y"], y=_inside(f["y"].to_numpy(), y)) for n, f in layers.items()}
     outside = any((frame["y"] != frame["value"]).any() for frame in moved.values())
     return moved, " Points off the scale sit at the edge." * outside
 

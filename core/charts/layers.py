@@ -50,6 +50,7 @@ def layered(
     )
     scales = {"x": across, "y": up, "color": _coloring(colors, legend).to_dict(False)}
     fields = {key: {"field": full["field"], "type": full["type"]} for key, full in scales.items()}
+    fields["color"] = scales["color"]  # or the legend takes on a faint layer's opacity
     tips = alt.Tooltip("series:N", title="Shows"), x.tooltip("at"), y.tooltip("value")
     tooltip = [tip.to_dict(False) for tip in tips]
     specs: list[Spec] = []

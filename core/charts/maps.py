@@ -9,9 +9,10 @@ from ..lab.experiment import Experiment, remembered
 from ..models.model import Model
 from ..studies import slices
 from ..studies.scores import decide
-from .palette import NEUTRAL, colors_for
+from .palette import MODEL, NEUTRAL, colors_for
 from .plot import Plot, series
 from .points import chosen_inputs, class_names, class_of, input_axis, point_layers, sample_remark
+from .truths import TRUTH, true_values
 
 _CELLS, _FINE_CELLS = 28, 70  # across the map, and for its boundary
 _BOUNDARY = "Boundary"
@@ -31,10 +32,27 @@ def boundary_of(experiment: Experiment, model: Model, cells: int = _FINE_CELLS) 
     return slices.boundary(grid, xs, ys, experiment.settings.threshold)
 
 
+def _true_boundary(experiment: Experiment) -> pd.DataFrame | None:
+    places, threshold = chosen_inputs(experiment)[:2], experiment.settings.threshold
+
+    def make() -> pd.DataFrame | None:
+        xs, ys = (input_axis(experiment, place).ticks(_CELLS) for place in places)
+        chance = true_values(experiment, dict(zip(places, np.meshgrid(xs, ys), strict=True)))
+        if chance is None:
+            return None
+        grid = np.array([1 - chance, chance]).reshape(2, _CELLS, _CELLS)
+        return slices.boundary(grid, xs, ys, threshold).assign(series=TRUTH)
+
+    return experiment.bench.results.get((TRUTH, *places, threshold), make)
+
+
 @remembered("along", "against", "threshold")
 def probability_map(experiment: Experiment, shaded: bool = True) -> Plot:
     base, (across, up) = map_backdrop(experiment), chosen_inputs(experiment)[:2]
     layers = {"edges": boundary_of(experiment, experiment.model).assign(series=_BOUNDARY)}
+    colors = {_BOUNDARY: MODEL}
+    if (truth := _true_boundary(experiment)) is not None:
+        layers["faint_edges"], colors[TRUTH] = truth, NEUTRAL
     if shaded:
         xs, ys = (axis.ticks(_CELLS + 1) for axis in (base.x, base.y))
         middles = (xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2
@@ -52,7 +70,7 @@ def probability_map(experiment: Experiment, shaded: bool = True) -> Plot:
     reading = "Deeper shade is surer; a boundary that loops around single dots is overfitting."
     reading += " Diamonds are test rows." * bool(len(experiment.bench.test))
     reading += " Other inputs are held at typical values." * (len(experiment.spec.inputs) > 2)
-    plot = base.plus({_BOUNDARY: NEUTRAL}, **layers)
+    plot = base.plus(colors, **layers)
     return replace(
         plot, question="Where is the boundary?", reading=reading + sample_remark(experiment)
     )

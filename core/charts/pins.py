@@ -57,8 +57,9 @@ def pin(experiment: Experiment, name: str, data: str) -> Pin:
 
 
 def with_pins(plot: Plot, pins: Sequence[Pin], data: str) -> Plot:
+    is_map = "edges" in plot.layers
     outlines = [
-        pin.outline.assign(run=pin.outline["series"], series=pin.name)
+        pin.outline.assign(series=pin.name, **({} if is_map else {"run": pin.outline["series"]}))
         for pin in pins
         if pin.outline is not None and pin.view == _view(plot, data)
     ]
@@ -68,7 +69,7 @@ def with_pins(plot: Plot, pins: Sequence[Pin], data: str) -> Plot:
     spare = list(colors_for([*map(str, range(2)), *(pin.name for pin in pins)]).items())[2:]
     shown = pd.concat(outlines)
     colors = {name: color for name, color in spare if name in shown["series"].to_numpy()}
-    return plot.plus(colors, **{"faint_edges" if "edges" in plot.layers else "faint": shown})
+    return plot.plus(colors, **{"faint_edges" if is_map else "faint": shown})
 
 
 def comparison(pins: Sequence[Pin]) -> pd.DataFrame:

@@ -29,6 +29,7 @@ class Plot:
     legend: bool = True
 
     def plus(self, colors: Mapping[str, str], **layers: pd.DataFrame) -> "Plot":
+        layers |= {n: pd.concat([self.layers[n], f]) for n, f in layers.items() if n in self.layers}
         return replace(self, colors={**self.colors, **colors}, layers={**self.layers, **layers})
 
     @cached_property

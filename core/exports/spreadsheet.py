@@ -27,6 +27,6 @@ def to_csv(frame: pd.DataFrame, decimal: str = ".") -> bytes:
 
 
 def _guarded(column: pd.Series) -> pd.api.extensions.ExtensionArray:
-    if types.is_numeric_dtype(column):
+    if types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column):
         return column.array
     return column.map(guard, na_action="ignore").array

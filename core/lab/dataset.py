@@ -38,6 +38,7 @@ class Dataset:
     ) -> None:
         self.frame, self.notes, self.reading, self.truth = frame, notes, reading, truth
         self.benches, self.facts = Memo(2), Memo(8)
+        self.identity = object()  # a key for caches that does not keep the table alive
 
     @classmethod
     def of_sample(cls, settings: Settings) -> "Dataset":

@@ -1,18 +1,16 @@
 """Predictions for new rows, each with its range and a flag for anything doubtful."""
 
-import unicodedata
-
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Mask
-from ..messages import InputError, listed
 from ..models.losses import probabilities
 from ..models.model import Model
 from ..models.rows import Rows
 from ..studies.scores import decide
 from ..tables import columns
 from .experiment import Experiment, remembered
+from .new_rows import matched
 
 COVERAGE = 0.9
 
@@ -33,7 +31,7 @@ def error_range(experiment: Experiment) -> Floats:
 def predictions(experiment: Experiment, frame: pd.DataFrame, refit: bool = False) -> pd.DataFrame:
     """One row for each row of `frame`, in its order."""
     model = (on_all_rows(experiment) if refit else experiment).model
-    rows = model.design.schema.inputs_of(_matched(frame, model))
+    rows = model.design.schema.inputs_of(matched(frame, model.design.schema))
     scores, name = model.scores(rows), f"predicted {model.spec.target}"
     if model.spec.classifies:
         chances, labels = probabilities(scores), [columns.label_text(k) for k in model.classes]
@@ -42,17 +40,9 @@ def predictions(experiment: Experiment, frame: pd.DataFrame, refit: bool = False
     else:
         low, high = error_range(experiment)
         result = {name: scores[0], "90% from": scores[0] + low, "90% to": scores[0] + high}
+        if experiment.dataset.roles[model.spec.target].kind == "date":
+            result = {title: columns.as_dates(days) for title, days in result.items()}
     return pd.DataFrame(result | {"flags": _flags(model, rows)}, index=frame.index)
-
-
-def new_rows(experiment: Experiment, typed: pd.DataFrame, written: pd.DataFrame) -> pd.DataFrame:
-    """A file's columns, with those that were text in training taken as written.
-
-    Types are guessed file by file, so a few codes such as 007 may have been read as numbers.
-    """
-    texts = {_plain(name) for name, role in experiment.dataset.roles.items() if role.kind == "text"}
-    own = [name for name in typed if _plain(name) in texts and columns.is_quantity(typed[name])]
-    return typed.assign(**{n: written[n].str.strip().where(written[n] != "") for n in own})
 
 
 def beside(frame: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
@@ -63,30 +53,6 @@ def beside(frame: pd.DataFrame, predicted: pd.DataFrame) -> pd.DataFrame:
             name += " (new)"
         names.append(name)
     return pd.concat([frame, predicted], axis=1).set_axis(names, axis=1)
-
-
-def _plain(text: object) -> str:
-    return " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
-
-
-def _matched(frame: pd.DataFrame, model: Model) -> pd.DataFrame:
-    """The inputs, spelled as in training where only letter case or spacing differs."""
-    schema, similar = model.design.schema, {_plain(name): name for name in frame.columns}
-    names = (*schema.numeric, *schema.categorical)
-    source = {name: name if name in frame else similar.get(_plain(name)) for name in names}
-    if absent := [name for name in names if source[name] is None]:
-        raise InputError(
-            f"The model needs {listed(absent, 8)}, and this file has {listed(frame.columns, 8)}. "
-            "Add or rename the columns; their order does not matter."
-        )
-    matched = {name: frame[source[name]] for name in names}
-    for name, labels in zip(schema.categorical, schema.labels, strict=True):
-        spelling = {_plain(label): label for label in labels}
-        texts = {value: columns.label_text(value) for value in matched[name].dropna().unique()}
-        matched[name] = matched[name].map(
-            {v: t if t in labels else spelling.get(_plain(t), t) for v, t in texts.items()}
-        )
-    return pd.DataFrame(matched)
 
 
 def _flags(model: Model, rows: Rows) -> Floats:

@@ -10,7 +10,9 @@ from ..studies.units import short
 from .step import SCALING, Knob, Lesson, Step, degrees, train
 
 SIX = opening("six-houses")
-HOUSES = opening("houses", degree=1, scaling="none")
+HOUSES = opening(
+    "houses", inputs=("area (m²)", "bedrooms", "age (years)"), degree=1, scaling="none"
+)
 
 
 def _model(e: Experiment) -> str:

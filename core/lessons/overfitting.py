@@ -7,7 +7,7 @@ from ..studies.units import short
 from .step import Knob, Lesson, Step, degrees, lams, test, train, validation
 
 CURVE = opening("curve")
-HOUSES = opening("houses", rows=45, degree=3)
+HOUSES = opening("houses", inputs=("area (m²)", "bedrooms", "age (years)"), rows=45, degree=3)
 TEN = opening("pokemon")
 SPECIES = opening("species")
 EVERYTHING = SPECIES.but(

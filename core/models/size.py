@@ -49,7 +49,8 @@ class Size:
         if weights <= limits.MAX_WEIGHTS:
             limit = f"{self.rows:,} rows allow {limits.MAX_CELLS // self.rows:,}"
             remedies.append("use fewer rows")
+        count = f"{weights:,}" if weights < 1e9 else "over a billion"
         raise InputError(
-            f"At degree {degree} this model has {weights:,} weights, and {limit}. "
+            f"At degree {degree} this model has {count} weights, and {limit}. "
             f"To go on, {', or '.join(remedies)}."
         )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
+from ..memo import Memo
 from .design import Design
 from .reduction import reduce_rows, triangle
 from .rows import Rows
@@ -15,7 +16,7 @@ class Training:
         self.rows, self.design, self.factor = rows, design, factor
         self.free = design.layout.free
         factor[:, design.vanishing] = 0
-        self._scalers: dict[tuple[str, bool], Scaler] = {}
+        self._scalers = Memo(3)
 
     @classmethod
     def of(cls, rows: Rows, degree: int) -> "Training":
@@ -31,10 +32,10 @@ class Training:
         return self._scaler("zscore", True)
 
     def _scaler(self, method: str, prescale: bool) -> Scaler:
-        if (method, prescale) not in self._scalers:
-            scaler = Scaler(self.design, self.rows, self.factor, method, prescale)
-            self._scalers[method, prescale] = scaler
-        return self._scalers[method, prescale]
+        return self._scalers.get(
+            (method, prescale),
+            lambda: Scaler(self.design, self.rows, self.factor, method, prescale),
+        )
 
     def centered(self, width: int) -> tuple[Floats, Floats]:
         """The reduced penalized columns and target, with the intercepts projected out."""

@@ -48,7 +48,7 @@ SAMPLES = {
         "Simulated: prices from area, bedrooms, age and district, plus noise.",
         {
             "target": "price (1,000s)",
-            "inputs": ("area (m²)", "bedrooms", "age (years)"),
+            "inputs": ("area (m²)", "bedrooms", "age (years)", "district"),
             "degree": 2,
         },
         Recipe(generated.houses, 120, 25.0, 0, generated.houses_truth),

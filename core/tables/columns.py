@@ -65,7 +65,8 @@ def as_numbers(column: pd.Series) -> Floats:
 
 
 def as_dates(days: Floats) -> Floats:
-    return np.round(np.asarray(days) * 86_400_000).astype("datetime64[ms]")
+    """Kept within the years 1 to 9999."""
+    return np.round(np.clip(days, -719_000, 2_932_000) * 86_400).astype("datetime64[s]")
 
 
 def label_text(value: Any) -> str:

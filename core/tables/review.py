@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..messages import Note, counted, listed, quoted
+from ..progress import tracked
 from . import columns
 from .roles import Role
 
@@ -16,7 +17,7 @@ _ALL_BUT_EQUAL = 0.999
 def describe(frame: pd.DataFrame, roles: dict[str, Role]) -> pd.DataFrame:
     """Each column's type, range, gaps and distribution."""
     described = []
-    for name, role in roles.items():
+    for name, role in tracked(list(roles.items())):
         column = frame[name].dropna()
         if role.kind == "text" or column.empty:
             counts = column.value_counts()
@@ -29,7 +30,9 @@ def describe(frame: pd.DataFrame, roles: dict[str, Role]) -> pd.DataFrame:
             )
             values = columns.as_numbers(column)
             shape = np.histogram((values - values.min()) / (np.ptp(values) or 1), 20)[0].tolist()
-        described.append((name, role.kind, span, len(frame) - len(column), shape))
+        kind = f"{role.kind}, an ID?" if role.is_id else role.kind
+        kind += ", constant" * (role.distinct == 1)
+        described.append((name, kind, span, len(frame) - len(column), shape))
     return pd.DataFrame(described, columns=["Column", "Type", "Range", "Gaps", "Distribution"])
 
 

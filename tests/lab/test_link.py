@@ -78,7 +78,12 @@ def test_version_1_words():
     ("query", "test_loss", "cv_loss"),
     [
         ("data=curve", 0.9932135, 3.648315),
-        ("data=houses&rows=60&noise=9&data_seed=3", 701.9391, 1409.919),
+        (
+            "data=houses&inputs=area (m²)&inputs=bedrooms&inputs=age (years)"
+            "&rows=60&noise=9&data_seed=3",
+            701.9391,
+            1409.919,
+        ),
         ("data=penguins&seed=2", 67995.69, 73159.62),
         ("data=cars", 8.880582, 9.897078),
         ("data=rings&lam=1", 0.2299607, 0.269325),

@@ -6,6 +6,7 @@ from tables_for_tests import cubic, mixed
 import core
 from core.lab.dataset import Dataset
 from core.lab.experiment import Experiment
+from core.lab.new_rows import read_new_rows
 from core.lab.prediction import beside, predictions
 from core.lab.settings import Settings
 
@@ -62,3 +63,20 @@ def test_the_users_columns_are_never_overwritten():
         "flags": "mine",
         "flags (new)": "ours",
     }
+
+
+def test_what_a_short_file_leaves_open_is_read_as_in_training():
+    rows = [f"{day}/01/2024,{'007' if day % 2 else 'A7'},{day}" for day in range(1, 29)]
+    table = core.read_table("\n".join(["day,code,y", *rows]).encode())
+    dataset = Dataset(table.frame, reading=table.reading)
+    new = read_new_rows(b"day,code\n03/02/2024,007\n04/01/2024,007\n", dataset)
+    run = Experiment(dataset, Settings("upload", target="y", inputs=("day", "code"), degree=1))
+    found = predictions(run, new.frame)
+    assert list(found["predicted y"]) == pytest.approx([34, 4])
+    assert "category" not in "".join(found["flags"])
+
+
+def test_a_date_is_predicted_as_a_date():
+    frame = pd.DataFrame({"n": range(30), "day": pd.date_range("2024-01-01", periods=30)})
+    found = predictions(experiment(frame, "day", ("n",), degree=1), pd.DataFrame({"n": [31]}))
+    assert found["predicted day"][0] == pd.Timestamp("2024-02-01")

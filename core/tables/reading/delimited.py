@@ -148,4 +148,5 @@ class _Splitter:
 
 
 def _split_at_spaces(lines: list[str]) -> Grid:
-    return from_lists(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pa.array(lines))))
+    spaced = pc.replace_substring(pa.array(lines), "\u3000", " ")
+    return from_lists(pc.ascii_split_whitespace(pc.ascii_trim_whitespace(spaced)))

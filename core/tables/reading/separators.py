@@ -21,7 +21,8 @@ def split_line(line: str, separator: str) -> list[str]:
         line = line.replace("\t", " ").strip()
     if '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    fields = line.split(None if separator == " " else separator)
+    # A no-break space marks thousands, and so parts no fields.
+    fields = re.findall(r"[^ \u3000]+", line) if separator == " " else line.split(separator)
     return [field[1:-1] if re.fullmatch('".*"', field) else field for field in fields]
 
 
@@ -52,7 +53,9 @@ def _score(lines: list[str], separator: str) -> float:
     # Rows of another width count for a little, since real files are ragged too.
     evenness = len(even_rows) + (widths.total() - len(even_rows)) / (4 if separator == " " else 2)
     has_names = separator != " " and len(rows[0]) == width and all(map(str.isidentifier, rows[0]))
-    return (1.3 if has_names else 1) * evenness / len(rows) * (0.2 + clean / len(cells))
+    # Spaces also stand inside names and dates, so they must win clearly.
+    weight = 1.3 if has_names else 0.85 if separator == " " else 1
+    return weight * evenness / len(rows) * (0.2 + clean / len(cells))
 
 
 def _is_aligned(rows: list[list[str]], width: int, cells: list[str]) -> bool:

@@ -2,7 +2,8 @@ import csv
 import io
 from datetime import datetime
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core.messages import InputError
@@ -46,6 +47,10 @@ def tables(draw):
 def test_a_table_in_any_dialect_reads_back(
     table, separator, marks, dates, quoting, line_end, encoding, title
 ):
+    # "2.50 Leeds" in every row cannot be told from one column with a unit, like "2.50 kg".
+    labels = [set(cells) for cells in table.values() if isinstance(cells[0], str)]
+    assume(not (separator == " " and len(table) == 2 and labels and len(labels[0]) == 1))
+
     def spell(cell):
         if isinstance(cell, float):
             return f"{cell:,.2f}".translate({ord(","): marks[0], ord("."): marks[1]})
@@ -72,3 +77,14 @@ def test_any_text_is_a_sound_table_or_a_refusal(pieces, header_row):
     assert frame.size and frame.columns.is_unique and all(frame.columns)
     assert set(map(str, frame.dtypes)) <= {"int64", "float64", "datetime64[us]", "str"}
     assert read_table(data, header_row=header_row, as_text=True).frame.shape == frame.shape
+
+
+@pytest.mark.parametrize("copies", [1, 500])
+def test_a_no_break_space_parts_no_fields(copies):
+    text = "price n\n" + "1\xa0000,50 1\n2,25 2\n" * copies
+    assert read_table(text.encode()).frame["price"].tolist() == [1000.5, 2.25] * copies
+
+
+def test_tabs_beat_spaces_that_happen_to_line_up():
+    text = "a,b\tprix €\tsale date\n" + "0.50\t3\t01 Jan 2000\n" * 2
+    assert list(read_table(text.encode()).frame) == ["a,b", "prix €", "sale date"]
