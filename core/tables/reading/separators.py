@@ -52,9 +52,12 @@ def _score(lines: list[str], separator: str) -> float:
     clean = sum(not _LEFTOVER.search(cell) or kind_of(cell) in VALUES for cell in cells)
     # Rows of another width count for a little, since real files are ragged too.
     evenness = len(even_rows) + (widths.total() - len(even_rows)) / (4 if separator == " " else 2)
-    has_names = separator != " " and len(rows[0]) == width and all(map(str.isidentifier, rows[0]))
+    has_names = any(
+        len(row) == width and all(kind_of(cell.strip()) is Kind.WORD for cell in row)
+        for row in rows[:2]
+    )
     # Spaces also stand inside names and dates, so they must win clearly.
-    weight = 1.3 if has_names else 0.85 if separator == " " else 1
+    weight = (1.3 if has_names else 1) * (0.85 if separator == " " else 1)
     return weight * evenness / len(rows) * (0.2 + clean / len(cells))
 
 

@@ -50,6 +50,8 @@ def test_a_table_in_any_dialect_reads_back(
     # "2.50 Leeds" in every row cannot be told from one column with a unit, like "2.50 kg".
     labels = [set(cells) for cells in table.values() if isinstance(cells[0], str)]
     assume(not (separator == " " and len(table) == 2 and labels and len(labels[0]) == 1))
+    # With a comma in the header and one in every row, commas part the lines as evenly as spaces.
+    assume(not (separator == " " and "a,b" in table and "," in marks))
 
     def spell(cell):
         if isinstance(cell, float):
