@@ -44,7 +44,7 @@ class Design:
     @classmethod
     def learn(cls, rows: Rows, degree: int) -> "Design":
         Size(rows).check(degree)
-        encoding = Encoding.learn(rows)
+        encoding = Encoding(rows)
         return cls(rows.schema, encoding, Basis.learn(encoding.filled(rows), degree))
 
     @property

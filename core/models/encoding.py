@@ -1,6 +1,6 @@
 """What training rows decide about gaps and categories, to be replayed on any other rows."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,31 +8,25 @@ from ..arrays import Floats, Ints
 from .rows import Rows
 
 
-@dataclass(frozen=True, eq=False)
 class Encoding:
-    fills: Floats  # the median of each numeric input
-    levels: tuple[Ints, ...]  # the codes present in each categorical column
-    references: tuple[int, ...]  # the most frequent code in each
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        counts = [np.bincount(codes) for codes in rows.codes]
+        self.levels = tuple(np.flatnonzero(count) for count in counts)  # the codes present
+        self.references = tuple(int(count.argmax()) for count in counts)  # the most frequent
 
-    @classmethod
-    def learn(cls, rows: Rows) -> "Encoding":
-        return cls(medians(rows), *count_levels(rows))
+    @cached_property
+    def fills(self) -> Floats:
+        """The median of each numeric input."""
+        present = (values[~np.isnan(values)] for values in self._rows.numbers)
+        return np.array([np.median(values) if len(values) else 0.0 for values in present])
 
     def filled(self, rows: Rows) -> Floats:
         numbers = rows.numbers
-        np.copyto(numbers, self.fills[:, None], where=np.isnan(numbers))
+        if (gaps := np.isnan(numbers)).any():
+            np.copyto(numbers, self.fills[:, None], where=gaps)
         return numbers
 
     def known(self, column: int, codes: Ints) -> Ints:
         """`codes` with each unseen level replaced by the reference."""
         return np.where(np.isin(codes, self.levels[column]), codes, self.references[column])
-
-
-def medians(rows: Rows) -> Floats:
-    present = (values[~np.isnan(values)] for values in rows.numbers)
-    return np.array([np.median(values) if len(values) else 0.0 for values in present])
-
-
-def count_levels(rows: Rows) -> tuple[tuple[Ints, ...], tuple[int, ...]]:
-    counts = [np.bincount(codes) for codes in rows.codes]
-    return tuple(np.flatnonzero(c) for c in counts), tuple(int(c.argmax()) for c in counts)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats
 from ..progress import tracked
 from .least_squares import orthonormalize
 from .scaling import Scaler
@@ -23,55 +23,52 @@ def ridge(
     free, top = training.free, max(widths)
     target = training.centered(top)[1]
     terms = scaler.terms[: len(target), : len(target)]
-    scaled = np.zeros((len(target), len(widths), len(lams)))
-    stiff = np.zeros(scaled.shape[1:], dtype=bool)
+    weights, scaled = np.zeros((2, len(target), len(widths), len(lams)))
     with np.errstate(over="ignore", invalid="ignore"):
         bordered = np.column_stack([target, terms])
         gram = bordered.T @ bordered
         traces = gram.diagonal()[1:].cumsum().tolist()
-        for place, width in enumerate(tracked(widths)):
-            if size := width - free:
-                block = slice(size + 1)
-                scaled[:size, place], stiff[place] = _by_normal_equations(
-                    bordered[:size, block], gram[block, block], traces[size - 1], lams
-                )
-        to_basis = scaler.to_basis[free:top, free:top]
-        flat = np.nan_to_num(to_basis) if stiff.any() else to_basis
-        weights = (flat @ scaled.reshape(len(target), stiff.size)).reshape(scaled.shape)
-    for place, column in tracked(np.argwhere(stiff).tolist()):
-        in_basis, in_terms, reduced = ridge_directions(
-            training, scaler, widths[place], lams[column]
-        )
-        amounts = target[: len(reduced)] @ reduced
-        weights[: len(amounts), place, column] = in_basis @ amounts
-        scaled[: len(amounts), place, column] = in_terms @ amounts
+    least = float(lams.min())
+    for place, width in enumerate(tracked(widths)):
+        size, stiff = width - free, list(range(len(lams)))
+        if not size:
+            continue
+        if (trace := traces[size - 1]) < 1e200:
+            own = slice(size + 1)
+            found, stiff = _by_normal_equations(
+                bordered[:size, own], gram[own, own], lams, refine=trace > _BENIGN * least
+            )
+            scaled[:size, place] = found
+            weights[:size, place] = scaler.to_basis[free:width, free:width] @ found
+        for column in tracked(stiff):
+            in_basis, in_terms, reduced = ridge_directions(training, scaler, width, lams[column])
+            amounts = target[:size] @ reduced
+            weights[:size, place, column] = in_basis @ amounts
+            scaled[:size, place, column] = in_terms @ amounts
     return weights, scaled
 
 
 def _by_normal_equations(
-    bordered: Floats, gram: Floats, trace: float, lams: Floats
-) -> tuple[Floats | float, Mask | bool]:
+    bordered: Floats, gram: Floats, lams: Floats, refine: bool
+) -> tuple[Floats, list[int]]:
     """Weights from [target, terms] and its Gram matrix, and the λ that are too stiff for this.
 
     One reflection to tridiagonal form serves every λ, in a fifth of the time of an SVD. With the
     target as the border, it also turns the right-hand side into a single number.
     """
-    if not trace < 1e200:
-        return 0.0, True
     packed, diagonal, beside, factors, _ = lapack.dsytrd(gram, lower=1, lwork=32 * len(gram))
     reflectors, size = packed[1:, :-1], len(gram) - 1
     right = np.zeros((len(lams), size))
     right[:, 0], beside[0] = beside[0], 0
-    stiff: Mask | bool = False
-    refine = trace > _BENIGN * lams.min()
+    stiff = []
     if refine:
         values = lapack.dsterf(diagonal[1:], beside[1:])[0] if size > 1 else diagonal[1:]
-        stiff = values[-1] + lams > WELL_POSED * (max(values[0], 0) + lams)
-        lams = np.where(stiff, trace, lams)
+        is_stiff = values[-1] + lams > WELL_POSED * (max(values[0], 0) + lams)
+        stiff, lams = np.flatnonzero(is_stiff).tolist(), np.where(is_stiff, values[-1], lams)
     # All λ go to LAPACK as one long tridiagonal system, with a zero between each and the next.
     shifted = (diagonal[1:] + lams[:, None]).ravel()
     links = beside[None].repeat(len(lams), axis=0).ravel()[shifted.size > 1 :]
-    work = len(lams) * (1 if size < 200 else 128) + 4200 * (size >= 200)
+    work = len(lams) if size < 200 else 128 * len(lams) + 4200  # room to work in blocks
 
     def solve(reflected: Floats) -> Floats:
         amounts = lapack.dptsv(shifted, links, reflected.ravel())[2].reshape(right.shape).T

@@ -90,10 +90,12 @@ class Scaler:
         """The spread cancels when terms are scaled; it only keeps powers from overflowing."""
         basis = self.design.basis
         inputs = len(basis.nodes)
-        columns, parts = self._parts(np.eye(inputs + 1), self.design.width_at(1))
+        columns, parts = self._parts(np.eye(inputs + 1)[:, 1:], self.design.width_at(1))
         means, deviations = self._moments(columns @ parts)
-        means = basis.nodes[:, 0] + basis.steps[:, 0] * means[1:]
-        deviations = basis.steps[:, 0] * deviations[1:]
+        means, deviations = (
+            basis.nodes[:, 0] + basis.steps[:, 0] * means,
+            basis.steps[:, 0] * deviations,
+        )
         self.centers = means if center else np.zeros(inputs)
         spreads = deviations if center else np.hypot(means, deviations)
         self.spreads = np.where(spreads > 0, spreads, 1.0)

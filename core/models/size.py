@@ -2,7 +2,7 @@
 
 from .. import limits
 from ..messages import InputError
-from .encoding import count_levels
+from .encoding import Encoding
 from .monomials import count_monomials
 from .rows import Rows
 from .spec import MAX_DEGREE
@@ -12,7 +12,7 @@ class Size:
     def __init__(self, rows: Rows) -> None:
         self.schema, self.rows = rows.schema, len(rows)
         spec = rows.schema.spec
-        levels = [len(codes) for codes in count_levels(rows)[0]]
+        levels = [len(codes) for codes in Encoding(rows).levels]
         self.groups = 1 if spec.group is None else levels.pop()
         self.indicators = sum(levels) - len(levels)
         self.numeric = len(rows.schema.numeric)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..models.design import Design
-from ..models.encoding import Encoding, count_levels, medians
+from ..models.encoding import Encoding
 from ..models.reduction import reduce_rows, triangle
 from ..models.rows import Rows
 from ..models.totals import ReducedTotal, RowTotal, Total, total_of
@@ -34,7 +34,9 @@ class SharedRows:
     def __init__(self, rows: Rows, folds: Folds, degree: int) -> None:
         self.rows, self.folds = rows, folds
         self.design = Design.learn(rows, degree)
-        self._wide = replace(self.design, with_references=True)
+        self._wide = (
+            replace(self.design, with_references=True) if rows.schema.categorical else self.design
+        )
         # Each fold fills gaps with its own medians, so rows with gaps cannot be shared.
         gappy = np.isnan(rows.all_numbers.sum(axis=0))
         self._gappy = [part[gappy[part]] for part in folds.parts]
@@ -52,10 +54,9 @@ class SharedRows:
     def fold(self, number: int) -> Fold:
         train_parts, held_parts = self.folds.plan[number]
         rows, held_out = (self.rows.at(self.folds.index(p)) for p in (train_parts, held_parts))
-        fills = medians(rows) if self._has_gaps else self.design.encoding.fills
         design = self.design
         if self._has_gaps or rows.schema.categorical:
-            design = replace(design, encoding=Encoding(fills, *count_levels(rows)))
+            design = replace(design, encoding=Encoding(rows))
         regresses = rows.schema.classes is None
         if self._same_columns(design):
             factor = self._stack(design, train_parts)
@@ -68,9 +69,12 @@ class SharedRows:
 
     def _same_columns(self, design: Design) -> bool:
         """False if the fold lacks a group, or its median is a value that the basis cannot see."""
-        few_values = design.basis.distinct <= design.degree
+        if design.layout.free != self.design.layout.free:
+            return False
+        if not self._has_gaps:
+            return True
         new_fill = design.encoding.fills != self.design.encoding.fills
-        return design.layout.free == self.design.layout.free and not (few_values & new_fill).any()
+        return not (new_fill & (design.basis.distinct <= design.degree)).any()
 
     def _stack(self, design: Design, parts: Sequence[int]) -> Floats:
         return triangle([np.vstack(self._pieces(design, parts))], design.width + 1)

@@ -21,6 +21,8 @@ from ..progress import tracked
 from .folds import Folds, make_folds
 from .sharing import Fold, SharedRows
 
+_COLUMNS = pd.Index(["degree", "lam", "train_loss", "cv_loss", "cv_se"])
+
 
 class Prepared:
     """All rows and every fold, reduced up to one degree. No scaling or penalty is fixed yet."""
@@ -63,16 +65,11 @@ class Validation:
         pooled = sums[:, 1:].sum(axis=1) / sizes.sum()
         relative = sums[:, 1:] / sizes / np.maximum(pooled, 1e-300)[:, None] - 1
         spread = np.sqrt(relative**2 @ sizes / sizes.sum() / max(len(sizes) - 1, 1))
-        return pd.DataFrame(
-            {
-                "degree": np.repeat(degrees, len(lams)),
-                "lam": np.tile(lams, len(degrees)),
-                "train_loss": sums[:, 0] / len(self.prepared.rows),
-                "cv_loss": pooled,
-                "cv_se": pooled * spread,
-            },
-            copy=False,
-        )
+        train, degree = sums[:, 0] / len(self.prepared.rows), np.repeat(degrees, len(lams))
+        values = np.column_stack([degree, [*lams] * len(degrees), train, pooled, pooled * spread])
+        grid = pd.DataFrame(values, columns=_COLUMNS.copy())  # far quicker than from a dict
+        grid.isetitem(0, degree)
+        return grid
 
     def held_out_scores(self, degree: int, lam: float) -> tuple[Floats, Floats]:
         """Each held-out row's scores, from the fold that did not see it, and its target."""
