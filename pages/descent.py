@@ -27,10 +27,6 @@ def watch() -> None:
             choice("w is the weight of", "weight", dict(enumerate(terms, 1)))
     with st.container(key="watch"):
         draw.card(bowl.watch, experiment, draw.is_phone())
-    if experiment.spec.degree > 1 and experiment.bench.size.numeric:
-        st.button(
-            "Use degree 1 for the lecture's plain bowl", on_click=state.change, kwargs={"degree": 1}
-        )
 
 
 def race(results: races.Race) -> None:
@@ -89,3 +85,10 @@ draw.tabs(
     stuck=stuck,
     vectorization=vectorization,
 )
+if experiment.spec.degree > 1 and experiment.bench.size.numeric:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Use degree 1", on_click=state.change, kwargs={"degree": 1})
+        st.caption(
+            "Powers make a narrow valley, where descent can need millions of steps. A line has "
+            "the lecture's plain bowl."
+        )

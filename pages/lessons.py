@@ -10,7 +10,7 @@ from core.lab.dataset import Dataset
 from core.lab.experiment import Experiment
 from core.lab.settings import Settings
 from core.lessons import LESSONS
-from core.studies.units import error_name, short
+from core.studies.units import short
 from ui import draw, shell, state
 
 shell.enter()
@@ -29,18 +29,13 @@ def experiment_for(settings: Settings) -> Experiment:
 
 
 def spelled(value: Any) -> str:
-    names = SCALING_NAMES | OPTIMIZER_NAMES | {None: "Default"}
+    names = SCALING_NAMES | OPTIMIZER_NAMES | {None: "(none)"}
     return short(value) if isinstance(value, float) else names.get(value, str(value))
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    titles = [f"{count}. {each.title}" for count, each in enumerate(LESSONS, 1)]
-    chosen = state.shown(
-        "lesson",
-        titles[place.lesson - 1],
-        lambda title: state.change(lesson=titles.index(title) + 1, step=1),
-    )
-    st.selectbox("Lesson", titles, **chosen)
+    titles = {count: f"{count}. {each.title}" for count, each in enumerate(LESSONS, 1)}
+    state.pick("Lesson", "lesson", titles, place.lesson, lambda n: state.change(lesson=n, step=1))
     is_last = number == len(lesson.steps)
     following = {"lesson": place.lesson + 1, "step": 1} if is_last else {"step": number + 1}
     st.button("Back", disabled=number == 1, on_click=state.change, kwargs={"step": number - 1})
@@ -71,11 +66,9 @@ with words:
     )
     tried = step.settings.but(**{knob.setting: next(v for v in knob.values if spelled(v) == value)})
     experiment = experiment_for(tried)
-    if knob.setting in ("degree", "lam", "rows", "group", "split"):
-        scores = experiment.scores
-        test = f", test {short(scores.test.error)}" if scores.test else ""
-        st.caption(f"Now: train {error_name(experiment.spec)} {short(scores.train.error)}{test}.")
-    if st.button("Open this in the lab", icon=":material/science:"):
+    if knob.status:
+        st.caption(f"Now: {knob.status(experiment)}.")
+    if st.button(step.opens, icon=":material/science:"):
         state.adopt(tried.but(lesson=place.lesson, step=number))
         st.switch_page(shell.page_path(step.page))
     if step.aside:

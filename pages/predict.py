@@ -50,7 +50,7 @@ def typed_row() -> None:
 def whole_file(file: UploadedFile) -> None:
     kept, settings = state.visit().new_tables, experiment.settings
     key = file.file_id, experiment.dataset.identity
-    rows = kept.get(key, lambda: read_new_rows(file.getvalue(), experiment.dataset))
+    rows = kept.get(key, lambda: read_new_rows(file.getvalue(), experiment.dataset, settings))
     results = kept.get((key, settings), lambda: predictions(experiment, rows.frame, refit))
     whole, flagged = beside(rows.written, results), int((results["flags"] != "").sum())
     for note in rows.notes:
@@ -83,7 +83,9 @@ with uploaded, text.explained():
     if file := forms.new_rows():
         whole_file(file)
     else:
-        st.caption("Any column order will do. Extra columns and every row are kept.")
+        st.caption(
+            "Any column order will do. Your other columns and your rows come back as written."
+        )
 
 with st.container(border=True):
     st.markdown("**Take the model with you**")

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.lab.dataset import Dataset
+from core.lab.settings import READING
 from core.samples import SAMPLES
 from core.tables.reading import ENCODINGS, SEPARATORS, sheet_names
 
@@ -43,6 +44,8 @@ def controls(dataset: Dataset | None) -> None:
             placeholder="Auto" if row is None else f"Auto: {row}",
             **state.bound("header_row"),
         )
+    if any(value is not None for value in settings.reading.values()):
+        st.button("Guess everything again", on_click=state.change, kwargs=dict.fromkeys(READING))
     if dataset and dataset.notes:
         st.info(text.bullets(dataset.notes))
     elif dataset:

@@ -22,6 +22,7 @@ from threadpoolctl import threadpool_limits
 def tune() -> None:
     # Visitors already share the cores; BLAS threads on top of that only fight each other.
     threadpool_limits(1)
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own allocator keeps what is freed
     # The web server would write each upload beyond 1 MB to a temporary file; 0 means never.
     MultiPartParser.spool_max_size = 0
     # Streamlit's sockets keep Nagle's algorithm, which holds back most of each answer for 40 ms.
@@ -59,6 +60,5 @@ def _end(session_id: str, forget: Callable[[], None]) -> None:
     forget()  # Streamlit keeps hold of the last session that it served, closed or not
     time.sleep(1)
     gc.collect()
-    pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

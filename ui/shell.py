@@ -94,7 +94,7 @@ def _set_up(with_controls: bool) -> Lab:
     with st.sidebar:
         name = sources.choose()
         if not with_controls:
-            st.caption("Lessons bring their own data. Your file and settings wait here.")
+            st.caption("Lessons bring their own data. Your file and its settings wait here.")
         else:
             try:
                 dataset = sources.load()

@@ -1,5 +1,7 @@
 """The controls that every page shares."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.charts.races import SCALING_NAMES
@@ -39,7 +41,7 @@ def model(dataset: Dataset, experiment: Experiment | None) -> None:
     if settings.lam == 0:
         st.caption("At λ = 0, scaling changes descent but not the fit.")
     _buttons("Regularization", "penalty", _PENALTIES)
-    slider, box = st.columns([5, 2], vertical_alignment="bottom", wrap=False)
+    slider, box = st.columns([5, 2], vertical_alignment="bottom")
     on_slider = shown("lam_slider", settings.lam, lambda lam: change(lam=lam))
     slider.select_slider("λ", sorted({*_LAMS, settings.lam}), format_func=_exactly, **on_slider)
     box.number_input("Type λ", format="%g", label_visibility="collapsed", **bound("lam"))
@@ -48,10 +50,17 @@ def model(dataset: Dataset, experiment: Experiment | None) -> None:
     if settings.rows is not None:
         sections["Generated sample"] = _recipe
     for title, draw in sections.items():
-        section = st.expander(title, key=f"section {title}", on_change="rerun")
-        if section.open:
+        opened = state.visit().open_sections
+        remember = partial(_set_open, title)
+        section = st.expander(title, **shown(f"section {title}", title in opened, remember))
+        if title in opened:
             with section:
                 draw(dataset, experiment)
+
+
+def _set_open(title: str, is_open: bool) -> None:
+    opened = state.visit().open_sections
+    (opened.add if is_open else opened.discard)(title)
 
 
 def _exactly(lam: float) -> str:
@@ -72,11 +81,13 @@ def _buttons(label: str, name: str, options: dict[str, str]) -> None:
 def _choose_target(target: str) -> None:
     visit = state.visit()
     guessed = visit.settings.data in visit.guessed
-    change(target=target, task=None, threshold=0.5, inputs=() if guessed else visit.settings.inputs)
+    state.choose_columns(
+        target=target, task=None, threshold=0.5, inputs=() if guessed else visit.settings.inputs
+    )
 
 
 def _choose_inputs(inputs: list[str]) -> None:
-    change(inputs=tuple(inputs))
+    state.choose_columns(inputs=tuple(inputs))
     state.visit().guessed.discard(state.settings().data)
 
 

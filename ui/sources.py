@@ -36,10 +36,8 @@ def choose() -> str:
     names |= {key: f"Class table: {path.name}" for key, path in hosted().items()}
     names |= {key: sample.title for key, sample in SAMPLES.items()}
     names.setdefault(current, "Your file (not uploaded yet)" if current == UPLOAD else "Not found")
-    keys = {name: key for key, name in names.items()}
-    st.selectbox(
-        "Data", list(keys), **state.shown("data", names[current], lambda n: _switch(keys[n]))
-    )
+    state.visit().file_shown = state.file_in_uploader()
+    state.pick("Data", "data", names, current, _switch)
     if current in SAMPLES:
         st.caption(SAMPLES[current].credit)
     return names[current]
@@ -67,11 +65,10 @@ def content() -> bytes | None:
 
 
 def load() -> Dataset:
-    visit, settings, file = state.visit(), state.settings(), state.visit().file
+    visit, settings = state.visit(), state.settings()
     if settings.data in SAMPLES:
         return visit.tables.get(settings.table_key, lambda: Dataset.of_sample(settings))
     if settings.data == UPLOAD:
-        visit.awaits_file &= file is None
         return visit.upload.get(settings.table_key, lambda: _read(settings))
     path = hosted().get(settings.data)
     version = path.stat().st_mtime_ns if path else None
@@ -102,7 +99,5 @@ def _file_changed() -> None:
             _switch(Settings.data)
         return
     _switch(UPLOAD)
-    if not visit.awaits_file:
-        state.change(**dict.fromkeys(READING))
-        visit.new_file = True
-    visit.changed = True
+    linked = (visit.displaced or visit.settings).reading
+    state.change(**linked if visit.awaits_file else dict.fromkeys(READING))

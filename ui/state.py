@@ -14,6 +14,8 @@ from core.lab.experiment import Experiment
 from core.lab.link import BOUNDS, Query, from_query, to_query
 from core.lab.settings import PLACE, READING, UPLOAD, Settings, opening
 from core.memo import Memo
+from core.messages import listed
+from core.samples import SAMPLES
 
 
 @dataclass
@@ -27,7 +29,9 @@ class Visit:
     before: Settings | None = None  # the settings that the last change replaced
     awaits_file: bool = False  # a link has set the upload's settings before there is one
     file: UploadedFile | None = None
-    new_file: bool = False  # its columns have not yet been held against the settings
+    file_shown: str | None = None  # the file in the uploader when the controls were last drawn
+    displaced: Settings | None = None  # chosen for columns that the table now lacks
+    open_sections: set[str] = field(default_factory=set)
     new_rows: UploadedFile | None = None  # to predict
     pins: list[Pin] = field(default_factory=list)
     # Tables live here and in no shared cache, so they end with the visit and reach no one else.
@@ -72,6 +76,7 @@ def begin() -> None:
         adopt(new)
         own.notices, own.awaits_file = notes, new.data == UPLOAD
         own.guessed.discard(new.data)
+        own.displaced = None
     own.before = own.before if own.changed else None
     own.changed = False
 
@@ -90,16 +95,33 @@ def write_link() -> None:
 
 
 def settle(dataset: Dataset) -> None:
+    """Make the settings suit the table. Those it cannot use wait for one that can."""
     own = visit()
-    if own.new_file and own.settings.data == UPLOAD:
-        own.new_file = False
-        if any(name not in dataset.roles for name in (own.settings.target, *own.settings.inputs)):
-            kept = {name: getattr(own.settings, name) for name in (*READING, *PLACE)}
-            own.settings = Settings(UPLOAD, **kept)
+    now, waiting = own.settings, own.displaced
+    kept = {name: getattr(now, name) for name in (*READING, *PLACE)}
+    if waiting and waiting.data == now.data and not dataset.lacks(waiting):
+        own.settings, own.displaced = waiting.but(**kept), None
+        own.guessed.discard(now.data)
+    elif lacking := dataset.lacks(now):
+        is_chosen = now.data not in own.guessed
+        own.displaced = waiting or (now if is_chosen else None)
+        is_other_table = now.target in lacking or set(now.inputs) <= set(lacking)
+        if is_chosen and (own.awaits_file or now.data != UPLOAD or not is_other_table):
+            own.notices.append(
+                Note(f"This table has no column {listed(lacking)}; check the sidebar.")
+            )
+        if is_other_table and now.data not in SAMPLES:
+            own.settings = Settings(now.data, **kept)
+    own.awaits_file &= now.data != UPLOAD or own.displaced is not None
     if own.settings.target not in dataset.roles:
-        own.guessed.add(own.settings.data)
-    own.settings, notes = dataset.settle(own.settings, own.settings.data in own.guessed)
+        own.guessed.add(now.data)
+    own.settings, notes = dataset.settle(own.settings, now.data in own.guessed)
     own.notices += notes
+
+
+def choose_columns(**changes: Any) -> None:
+    change(**changes)
+    visit().displaced, visit().awaits_file = None, False
 
 
 def experiment(dataset: Dataset) -> Experiment:
@@ -121,7 +143,36 @@ def shown(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     # Writing an unchanged value would drag a slider back while it is still being moved.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def changed() -> None:
+        # Replacing a file sends two requests, and the second still has the old table's controls.
+        if file_in_uploader() == visit().file_shown:
+            on_change(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
+
+
+def file_in_uploader() -> str | None:
+    return getattr(st.session_state.get("file"), "file_id", None)
+
+
+def pick(
+    label: str,
+    key: str,
+    options: dict[Any, str],
+    value: Any,
+    on_pick: Callable[[Any], None],
+    **more: Any,
+) -> None:
+    """A list of labelled options, of which None can be one."""
+    values = {text: option for option, text in options.items()}
+
+    def picked(text: str) -> None:
+        if text in values:  # a request can outrun a change of the options
+            on_pick(values[text])
+
+    current = options[value] if value in options else next(iter(values))
+    st.selectbox(label, list(values), **shown(key, current, picked), **more)
 
 
 def bound(name: str, **more: Any) -> dict[str, Any]:
@@ -139,13 +190,12 @@ def bound(name: str, **more: Any) -> dict[str, Any]:
 
 
 def choice(label: str, name: str, options: dict[Any, str], **more: Any) -> None:
-    """A list of options for one setting. None can be one of them."""
-    values = list(options)
-    current = getattr(settings(), name)
-    by_label = {text: value for value, text in options.items()}
-    arguments = shown(
+    """As `pick`, for one setting."""
+    pick(
+        label,
         name,
-        options[current if current in options else values[0]],
-        lambda picked: change(**{name: by_label[picked]}),
+        options,
+        getattr(settings(), name),
+        lambda value: change(**{name: value}),
+        **more,
     )
-    st.selectbox(label, list(by_label), **arguments, **more)

@@ -32,8 +32,10 @@ STYLE = """<style>
   display: flex; flex-direction: column-reverse;
 }
 .st-key-watch .vega-bind label { display: flex; gap: 0.8rem; align-items: center; }
-.st-key-watch form { padding-bottom: 1rem; }
+.st-key-watch .vega-bind label { flex-wrap: nowrap; white-space: nowrap; }
+.st-key-watch .vega-bind-name { min-width: 0 !important; }
+.st-key-watch .vega-bindings { margin-bottom: 0.8rem !important; }
 .st-key-watch .vega-bind input {
-  width: min(40rem, 50vw) !important; max-width: none !important; accent-color: #C0509C;
+  width: min(40rem, 40vw) !important; max-width: none !important; accent-color: #C0509C;
 }
 </style>"""

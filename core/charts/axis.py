@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from ..tables.columns import as_dates
 from .chart import literal
 
 _DAY = 86_400_000  # Vega counts time in milliseconds
@@ -25,7 +26,7 @@ class Axis:
             axis = alt.Axis(labelLimit=130, labelOverlap="greedy")
             return kind(f"{name}:N", title=title, scale=alt.Scale(domain=domain), axis=axis)
         if self.kind == "date":
-            domain = [day * _DAY for day in self.domain] if self.domain else domain
+            domain = [_moment(day) for day in self.domain] if self.domain else domain
             scale = alt.Scale(type="utc", domain=domain)
             return kind(f"{name}:T", title=title, scale=scale, axis=alt.Axis(tickCount=4))
         ticks: dict[str, Any] = {"format": ".10~g", "tickCount": 5, "labelOverlap": "parity"}
@@ -61,3 +62,10 @@ class Axis:
         if self.kind == "date":
             return values * _DAY
         return np.maximum(values, self.zero_at) if self.zero_at else values
+
+
+def _moment(day: float) -> alt.DateTime:
+    """The browser's Vega would take a plain number for a year."""
+    at = as_dates(np.array(day)).item()
+    clock = {"hours": at.hour, "minutes": at.minute, "seconds": at.second}
+    return alt.DateTime(year=at.year, month=at.month, date=at.day, utc=True, **clock)

@@ -73,7 +73,7 @@ def watch(experiment: Experiment, narrow: bool = False) -> Chart:
 
 def _reading(experiment: Experiment, run: Run, name: str) -> str:
     reading = (
-        f"Drag the slider: the diamond walks downhill as the fit improves. {outcome(run)} "
+        f"Drag the slider to follow descent in all four panels. {outcome(run)} "
         f"The rate is {short(run.rate)}, and weights are on scaled terms."
     )
     if (others := run.path[0].size - 2) > 0:
@@ -108,10 +108,15 @@ def _slice_panel(plane: Plane, x: Axis, ws: Floats) -> Panel:
     costs = plane.costs(np.column_stack([both, np.full(len(both), plane.center[1])]))
     lines = series("Equal cost", along, costs[: len(along)])
     still = Plot(
-        "", "", x, Axis("Cost J"), {}, {"lines": lines, "hints": lines.assign(series="J(w)")}
+        "",
+        "",
+        x,
+        Axis("Cost J on this slice"),
+        {},
+        {"lines": lines, "hints": lines.assign(series="J(w)")},
     )
     return (
-        "J(w), with b at its optimum",
+        "J(w), with the rest held at the optimum",
         still,
         "diamonds",
         series("Descent", ws, costs[len(along) :]),
@@ -120,7 +125,7 @@ def _slice_panel(plane: Plane, x: Axis, ws: Floats) -> Panel:
 
 def _cost_panel(run: Run, steps: Floats) -> Panel:
     costs = run.history["cost"].to_numpy()
-    costs = costs.clip(1e-12 * costs[0] + 1e-300, 1e4 * costs[0] + 1e-300)
+    costs = costs.clip(1e-12 * costs[0] + 1e-300)
     drawn = np.union1d(run.path_steps, np.linspace(0, steps[-1], 200).astype(int))
     lines = series(TRAIN, drawn, costs[drawn])
     y = Axis("Cost J (log scale)", "log") if costs.max() > 20 * costs.min() else Axis("Cost J")

@@ -54,16 +54,12 @@ def _confusion_spec(names: tuple[str, ...], role: str) -> dict[str, Any]:
             alt.Tooltip("rows:Q", title="Rows", format=","),
         ],
     )
-    depth = alt.Opacity("share:Q", scale=alt.Scale(domain=[0, 1], range=[0.25, 1]), legend=None)
-    shade = cells.mark_rect(color=ROLES[role]).encode(opacity=depth)
-    # An outline keeps the count readable on pale and deep cells, in either theme.
-    size = 15 if len(names) < 6 else 9
-    counts = cells.encode(alt.Text("rows:Q", format=","))
-    outline = counts.mark_text(fontSize=size, stroke="white", strokeWidth=3, strokeJoin="round")
-    digits = counts.mark_text(fontSize=size, color="#111111")
-    return compiled(
-        alt.layer(shade, outline, digits).properties(height=max(370, 20 * len(names) + 90))
-    )
+    # Cells are pale in either theme, so that dark digits stay readable on them.
+    depth = alt.Scale(domain=[0, 1.3], range=["#F4F4F4", ROLES[role]], interpolate="rgb")
+    shade = cells.mark_rect().encode(alt.Color("share:Q", scale=depth, legend=None))
+    digits = cells.mark_text(fontSize=17 if len(names) < 6 else 9, color="#111111")
+    digits = digits.encode(alt.Text("rows:Q", format=","))
+    return compiled(alt.layer(shade, digits).properties(height=max(370, 20 * len(names) + 90)))
 
 
 @remembered("threshold")

@@ -20,7 +20,7 @@ from .plot import Plot, marks, series, several, thinned
 
 _WIDE = 8  # a ratio of errors beyond which the axis turns logarithmic
 _SHORT_RUN = 12  # steps; so few are drawn on a plain axis, from step 0
-_FAR = 30  # times the usual error, beyond which a point is drawn at the edge
+_ABOVE, _BELOW = 5, 30  # times the usual errors, beyond which a point is drawn at the edge
 
 
 def error_plot(
@@ -39,7 +39,7 @@ def error_plot(
     judged = [error for name, error in errors.items() if name != TRAIN] or [errors[TRAIN]]
     best, baseline = min(map(min, judged)), experiment.scores.train.baseline
     usual = max(baseline, errors[TRAIN].max(), best) or 1.0
-    low, high = max(min(best, errors[TRAIN].max()) / _FAR, 1e-12 * usual), _FAR * usual
+    low, high = max(min(best, errors[TRAIN].max()) / _BELOW, 1e-12 * usual), _ABOVE * usual
     lines = several(xs, errors)
     values = lines["y"].to_numpy()
     shown, outside = values.clip(low, high), (values > high) | (values < low)
@@ -94,7 +94,8 @@ def by_step(experiment: Experiment) -> Plot:
     losses, optimum = {TRAIN: history["train_loss"]}, {TRAIN: scores.train.loss}
     if scores.test:
         losses[TEST], optimum[TEST] = history["test_loss"], scores.test.loss
-    reading = f"{outcome(run)} Dashes mark the exact optimum"
+    goal = "the fit at a tiny λ" if experiment.model.separable else "the exact optimum"
+    reading = f"{outcome(run)} Dashes mark {goal}"
     reading += "; test error that turns upward is overfitting." if scores.test else "."
     question = "What happens during descent?"
     return error_plot(experiment, question, reading, x, history["step"], losses, optimum)

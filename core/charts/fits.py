@@ -29,7 +29,7 @@ from .points import (
 from .truths import TRUTH, true_values
 
 _MOST_GROUPS = 10
-_FIT = "Fit"
+_FIT, _OTHERS = "Fit", "(others)"
 
 
 def main_view(experiment: Experiment) -> Plot:
@@ -89,7 +89,7 @@ def curve(experiment: Experiment) -> Plot:
     spec, base, model = experiment.spec, backdrop(experiment), experiment.model
     (xs, rows), outputs = curve_rows(experiment), model.weights.shape[1]
     if spec.group is not None and outputs == 1:
-        lines, colors = _group_curves(experiment, xs)
+        (lines, base), colors = _group_curves(experiment, xs), {}
     else:
         names = [_FIT] if outputs == 1 else class_names(experiment)
         values = slices.outputs(model.design, rows, model.weights)
@@ -98,7 +98,8 @@ def curve(experiment: Experiment) -> Plot:
     values = lines["y"].to_numpy()
     lines = lines.assign(y=kept_near(base.y, values))
     layers = {"lines": lines, "hints": thinned(lines.assign(value=values), 40)}
-    reading = "A curve that bends to reach single dots and misses the diamonds is overfitting."
+    misses = " and misses the test diamonds" if len(experiment.bench.test) else ""
+    reading = f"A curve that bends to reach single dots{misses} is overfitting."
     if spec.classifies:
         reading = "Each curve is a class's probability; the points below show the true classes."
     if spec.classifies and outputs == 1:
@@ -116,21 +117,29 @@ def curve(experiment: Experiment) -> Plot:
     )
 
 
-def _group_curves(experiment: Experiment, xs: Floats) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Each of the commonest levels, over its own range."""
+def _group_curves(experiment: Experiment, xs: Floats) -> tuple[pd.DataFrame, Plot]:
+    """The commonest levels, each over its own range, and the points in their levels' colors."""
     model, place = experiment.model, chosen_inputs(experiment)[0]
     design, shown = model.design, shown_rows(experiment)[0]
     codes, numbers = shown.codes[-1], design.encoding.filled(shown)[place]
     levels, counts = np.unique(codes, return_counts=True)
     levels = np.sort(levels[np.argsort(-counts, kind="stable")[:_MOST_GROUPS]])
-    names = literals(f"Fit: {design.schema.labels[-1][level]}" for level in levels)
+    names = literals(design.schema.labels[-1][level] for level in levels)
     lines = []
     for name, level in zip(names, levels, strict=True):
         own = numbers[codes == level]
         own = slices.stops(slices.span(own, margin=0.1), own, len(xs) // 3)
         rows = slices.typical_rows(design, {place: own}, level)
         lines.append(series(name, own, slices.outputs(design, rows, model.weights)[0]))
-    return pd.concat(lines, ignore_index=True), colors_for(names)
+    name_of = dict(zip(levels, names, strict=True))
+    points = point_layers(
+        experiment,
+        lambda rows: (rows.numbers[place], rows.target),
+        lambda rows: [name_of.get(code, _OTHERS) for code in rows.codes[-1]],
+    )
+    others = any(_OTHERS in frame["series"].to_numpy() for frame in points.values())
+    colors = colors_for(names) | ({_OTHERS: NEUTRAL} if others else {})
+    return pd.concat(lines), replace(backdrop(experiment), colors=colors, layers=points)
 
 
 @remembered()

@@ -4,6 +4,7 @@ Altair copies a chart whole at each step of composing it, which takes 15 to 150 
 and each axis is built with Altair once, and the finished pieces are put together here.
 """
 
+import json
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -12,7 +13,7 @@ import altair as alt
 
 from .axis import Axis
 from .chart import compiled, source
-from .palette import NEUTRAL
+from .palette import NEUTRAL, TEST
 
 Spec = dict[str, Any]
 Colors = tuple[tuple[str, str], ...]
@@ -36,6 +37,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "marks": {"type": "rule", "strokeDash": [2, 3], "color": NEUTRAL},
     "hints": {"type": "point", "filled": True, "size": 250, "opacity": 0},  # tooltips along lines
 }  # fmt: skip
+_LINES = ("Fit", "Truth", "Perfect", "Threshold", "Chance", "Optimum", "Boundary", "Refits")
+_BAR = "M-1.1,-0.25H1.1V0.25H-1.1Z"  # their symbol in a legend
 WITH_TOOLTIPS = ("dots", "diamonds", "knots", "beyond", "rings", "hints")
 
 
@@ -48,7 +51,11 @@ def layered(
         axis.channel(kind, name).to_dict(False)
         for axis, kind, name in ((x, alt.X, "x"), (y, alt.Y, "y"))
     )
-    scales = {"x": across, "y": up, "color": _coloring(colors, legend).to_dict(False)}
+    scales = {
+        "x": across,
+        "y": up,
+        "color": _coloring(colors, legend, "diamonds" in dict(layers)).to_dict(False),
+    }
     fields = {key: {"field": full["field"], "type": full["type"]} for key, full in scales.items()}
     fields["color"] = scales["color"]  # or the legend takes on a faint layer's opacity
     tips = alt.Tooltip("series:N", title="Shows"), x.tooltip("at"), y.tooltip("value")
@@ -93,13 +100,16 @@ def _mark_labels() -> alt.Chart:
     return labels.encode(text="label:N")
 
 
-def _coloring(colors: Colors, legend: bool) -> alt.Color:
+def _coloring(colors: Colors, legend: bool, has_diamonds: bool) -> alt.Color:
     names, shades = zip(*colors, strict=True)
+    shapes = [_BAR if name in _LINES else "circle" for name in names]
+    if has_diamonds and TEST in names:
+        shapes[names.index(TEST)] = "diamond"
     entry = 30 + 6 * min(24, max(map(len, names)))  # pixels
     style = alt.Legend(
         orient="bottom", title=None, columns=alt.expr(f"max(2, floor((width + 50) / {entry}))"),
-        symbolType="circle", symbolOpacity=1, symbolStrokeWidth=0, labelLimit=150, offset=6,
-        columnPadding=8, padding=0,
+        symbolType=alt.expr(f"{json.dumps(shapes)}[datum.index]"), symbolOpacity=1,
+        symbolStrokeWidth=0, labelLimit=150, offset=6, columnPadding=8, padding=0,
     )  # fmt: skip
     scale = alt.Scale(domain=list(names), range=list(shades))
     return alt.Color("series:N", scale=scale, legend=style if legend and len(names) > 1 else None)

@@ -16,5 +16,8 @@ _OTHERS = (
 )  # fmt: skip
 
 
+PINS = tuple(_OTHERS[place] for place in (3, 4, 6, 7, 12, 13))  # unlike the fit and two classes
+
+
 def colors_for(names: Iterable[str]) -> dict[str, str]:
     return dict(zip(names, cycle(_OTHERS)))

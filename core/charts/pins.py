@@ -12,10 +12,10 @@ from ..lab.settings import PLACE, Settings
 from ..studies.units import as_error, error_name, short
 from .fits import curve
 from .maps import probability_map
-from .palette import colors_for
+from .palette import PINS
 from .plot import Plot
 
-MOST_PINS = 6
+MOST_PINS = len(PINS)
 # Settings that change no fit, and so explain no difference between runs.
 _VIEW_ONLY = (*walks.SETTINGS, *PLACE, "along", "against", "refit", "stuck_start", "outlier")
 
@@ -65,10 +65,8 @@ def with_pins(plot: Plot, pins: Sequence[Pin], data: str) -> Plot:
     ]
     if not outlines:
         return plot
-    # The first two colors are skipped, so that pins do not look like the two classes.
-    spare = list(colors_for([*map(str, range(2)), *(pin.name for pin in pins)]).items())[2:]
-    shown = pd.concat(outlines)
-    colors = {name: color for name, color in spare if name in shown["series"].to_numpy()}
+    shown, named = pd.concat(outlines), zip(pins, PINS, strict=False)
+    colors = {pin.name: color for pin, color in named if pin.name in shown["series"].to_numpy()}
     return plot.plus(colors, **{"faint_edges" if is_map else "faint": shown})
 
 

@@ -85,14 +85,15 @@ def by_inputs(experiment: Experiment) -> Plot:
     labels = literals(f"{row.change} {row.column}" for row in found.itertuples())
     high = max(3 * now, 1.5 * experiment.scores.train.baseline)
     points = series(VALIDATION, errors.clip(max=high), labels, at=errors)
-    best = found.iloc[0]
+    best = found[found["change"] != "no input"].iloc[0]
+    least = as_error(best["cv_loss"], spec)
     reading = (
         "Left of the dotted line is better, at this degree and λ. No single change helps much."
     )
-    if errors[0] < 0.98 * now:
+    if least < 0.98 * now:
         reading = (
             f"Left of the dotted line is better, at this degree and λ. Best: {best['change']} "
-            f"{quoted(best['column'])}, from {short(now)} to {short(errors[0])}."
+            f"{quoted(best['column'])}, from {short(now)} to {short(least)}."
         )
     reading += " Triangles are off the scale." * bool((errors > high).any())
     reading += f" Not tried, for their number or size: {counted(skipped, 'change')}." * bool(

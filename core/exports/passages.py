@@ -33,7 +33,6 @@ data = pd.read_csv(
     Path(__file__).with_name("data.csv"),
     dtype=dict.fromkeys({labelled}, str),
     keep_default_na=False,
-    float_precision="round_trip",
 )
 train = (data[{part!r}] == "train").to_numpy()
 y = data[TARGET].to_numpy()

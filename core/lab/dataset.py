@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..memo import Memo
-from ..messages import Note, listed, quoted
+from ..messages import Note, quoted
 from ..progress import tracked
 from ..samples import SAMPLES, sample_frame
 from ..tables import columns
@@ -88,12 +88,14 @@ class Dataset:
     def group_columns(self, settings: Settings) -> list[str]:
         return [n for n, role in self.roles.items() if role.has_levels and n != settings.target]
 
+    def lacks(self, s: Settings) -> list[str]:
+        named = dict.fromkeys((s.target, *s.inputs, *s.categorical, s.group, s.split_column))
+        return [name for name in named if name is not None and name not in self.roles]
+
     def settle(self, settings: Settings, guess_inputs: bool) -> tuple[Settings, list[Note]]:
         """Make settings suit this table: drop what it lacks, and guess what is not chosen."""
         s, roles = settings, self.roles
-        named = (s.target, *s.inputs, *s.categorical, s.group, s.split_column)
-        lacking = list(dict.fromkeys(n for n in named if n is not None and n not in roles))
-        notes = [f"This table has no column {listed(lacking)}; check the sidebar."] * bool(lacking)
+        notes = []
         if s.target not in roles:
             s, guess_inputs = s.but(target=guess_target(self.frame, roles), task=None), True
         inputs = tuple(name for name in s.inputs if name in roles and name != s.target)

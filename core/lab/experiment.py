@@ -94,7 +94,7 @@ class Experiment:
     def diagnosis(self) -> Diagnosis:
         def make() -> Diagnosis:
             baseline = self.bench.results.get("baseline", self.validation.baseline)
-            return judge(self.spec, self._cell, self.candidates, baseline, len(self.bench.train))
+            return judge(self.spec, self._cell, self.candidates, baseline, self.bench.train)
 
         return self.remember("diagnosis", make)
 

@@ -44,6 +44,8 @@ def variations(experiment: Experiment) -> tuple[pd.DataFrame, int]:
     for change, name in tracked(tried):
         loss = experiment.remember((change, name), partial(_cv_loss, experiment, change, name))
         found += [] if loss is None else [(change, name, loss)]
+    if len(changes["without"]) == 1:
+        found = [("no input", "", row[2]) if row[0] == "without" else row for row in found]
     skipped = sum(map(len, changes.values())) - len(found) + 1
     return pd.DataFrame(found, columns=["change", "column", "cv_loss"]), skipped
 

@@ -11,6 +11,7 @@ from ..models.rows import Schema
 from ..tables import columns
 from ..tables.reading import read_table
 from .dataset import Dataset
+from .settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +22,12 @@ class NewRows:
     decimal: str
 
 
-def read_new_rows(content: bytes, dataset: Dataset) -> NewRows:
+def read_new_rows(content: bytes, dataset: Dataset, settings: Settings) -> NewRows:
     """A few rows give few clues, so what they leave open is settled by the training table."""
     table, trained = read_table(content), dataset.reading
     notes, written = table.notes, read_table(content, as_text=True).frame
-    if trained and any(note.changes_results for note in notes):
+    is_overruled = (settings.decimal, settings.day_first) != (None, None)
+    if trained and (is_overruled or any(note.changes_results for note in notes)):
         with suppress(InputError):  # the new file proves that it is written another way
             alike = read_table(content, decimal=trained.decimal, day_first=trained.day_first)
             if not alike.frame.equals(table.frame):

@@ -64,7 +64,7 @@ def _flags(model: Model, rows: Rows) -> Floats:
 
     seen = encoding.filled(model.training.rows)
     for name, values, known in zip(schema.numeric, rows.numbers, seen, strict=True):
-        flag(np.isnan(values), f"{name} is empty, so the training median is used")
+        flag(np.isnan(values), f"{name} is empty or no number, so the training median is used")
         flag(values < known.min(), f"{name} is below the training range")
         flag(values > known.max(), f"{name} is above the training range")
     gaps = rows.gaps()[len(schema.numeric) :]

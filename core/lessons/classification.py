@@ -11,20 +11,27 @@ from ..studies import demos as made_up
 from ..studies.units import short
 from .step import Knob, Lesson, Step, degrees
 
+_REAL = "Try real tumours in the lab"
 RADIUS = opening("cancer", inputs=("mean radius",))
 
 
 def _not_a_line(e: Experiment) -> str:
     size = e.settings.outlier
-    (line, logistic), (dragged, steady) = made_up.cuts(None), made_up.cuts(size)
+    (line, _), (dragged, steady) = made_up.cuts(None), made_up.cuts(size)
     tumours = made_up.tumours().query("malignant == 1")["size"]
-    missed = tumours.between(line.threshold, dragged.threshold).sum()
+    missed = counted(tumours.between(line.threshold, dragged.threshold).sum(), "more cancer")
     return (
         "Code benign as 0 and malignant as 1, fit a line, and cut where it passes one half. Now "
         f"add one huge, plainly malignant tumour of size {size:g}. The line's cut is dragged from "
-        f"{short(line.threshold)} to {short(dragged.threshold)}, and so misses "
-        f"{counted(missed, 'more cancer')}. The logistic cut goes from "
-        f"{short(logistic.threshold)} to {short(steady.threshold)}."
+        f"{short(line.threshold)} to {short(dragged.threshold)}, and misses {missed}. The logistic "
+        f"cut stays at {short(steady.threshold)}."
+    )
+
+
+def _mistakes(e: Experiment) -> str:
+    (_, alarms), (missed, _) = decisions.decisions_by_role(e)["Test"].confusion
+    return (
+        f"{counted(missed, 'missed cancer')} and {counted(alarms, 'false alarm')} in the test rows"
     )
 
 
@@ -64,14 +71,15 @@ CLASSES = Lesson(
     [
         Step("Why not fit a line to classes?", RADIUS, _not_a_line, demos.outlier,
              Knob("Size of the outlier", "outlier", (7.0, 10.0, 15.0, 20.0, 30.0, 50.0)),
-             "Move the outlier further away. Which cut follows it?"),
+             "Move the outlier further away. Which cut follows it?", opens=_REAL),
         Step("How does a score become a probability?", RADIUS, _sigmoid, fits.curve,
-             Knob("Threshold", "threshold", (0.1, 0.3, 0.5, 0.7, 0.9)),
+             Knob("Threshold", "threshold", (0.1, 0.3, 0.5, 0.7, 0.9), _mistakes),
              "Lower the threshold. Fewer cancers are missed; what is the price?"),
         Step("Where does one class end?", opening("rings", degree=1), _boundary, fits.main_view,
              degrees(8), "Go to the next degree for the ring, then on until it chases dots."),
         Step("Why log loss?", RADIUS, _log_loss, demos.convexity,
              Knob("Start w", "start_w", (-1.5, -1.0, 0.0, 2.0, 8.0)),
-             "Start far to the left. Which curve still has a slope to follow?", "descent"),
+             "Start far to the left. Which curve still has a slope to follow?", "descent",
+             opens=_REAL),
     ],
 )  # fmt: skip

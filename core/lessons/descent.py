@@ -39,8 +39,10 @@ def _bowl(e: Experiment) -> str:
     return (
         "Every pair (w, b) has a cost, and together they form a bowl. Gradient descent finds the "
         "steepest way down, takes a small step, and repeats. From zero it lowers the cost from "
-        f"{short(costs.iloc[0])} to {short(costs.iloc[-1])} in {len(costs) - 1} steps, and its "
-        "steps shorten by themselves as the slope flattens."
+        f"{short(costs.iloc[0])} to {short(costs.iloc[-1])} in {len(costs) - 1} steps, which "
+        "shorten by themselves as the slope flattens. Descent sees the areas as z-scores, so the "
+        f"same best line sits here at w = {short(e.model.scaled_coefficients.iloc[0])} and "
+        f"b = {short(e.model.scaled_intercept[0])}."
     )
 
 
@@ -112,8 +114,7 @@ def _valley(e: Experiment) -> str:
     return (
         f"Unscaled, the bowl is {short(steep / flat, 2)} times as curved one way as another. The "
         f"steep walls force a tiny rate, and descent needs {steps['None']} steps. With z-scores it "
-        f"needs {steps['Z-score']}. The fit is the same either way: RMSE {train(e)} and "
-        f"{train(e, scaling='zscore')}."
+        f"needs {steps['Z-score']}. Both end at the same fit, with an RMSE of {train(e)}."
     )
 
 
@@ -122,14 +123,16 @@ LINE = Lesson(
     [
         Step("What is a model?", SIX, _model, fits.curve, degrees(5),
              "Raise the degree until the curve meets every house. Do you trust it in between?"),
-        Step("How wrong is a line?", SIX, _cost, fits.residuals, degrees(5),
+        Step("How wrong is a line?", SIX, _cost, fits.residuals,
+             degrees(5, lambda e: f"cost {short(e.scores.train.loss)}"),
              "Each dot is one miss. Raise the degree and watch them, and the cost, shrink."),
         Step("How do we find the best line?", SIX.but(tab="bowl"), _bowl, bowl.watch,
              Knob("Start w", "start_w", (-300.0, -100.0, 0.0, 200.0, 500.0)),
              "Drag the step slider, then start somewhere else. Does descent end in the same place?",
              "descent"),
-        Step("Could we skip the walk?", SIX.but(tab="bowl"), _least_squares, errors.by_step,
-             Knob("Learning rate", "rate", (None, 0.001, 0.01, 0.1)),
+        Step("Could we skip the walk?", SIX.but(tab="bowl", rate=0.1), _least_squares,
+             errors.by_step,
+             Knob("Learning rate", "rate", (0.001, 0.01, 0.1, 0.5)),
              "Slow descent down. The dashes, which least squares finds at once, stay where they "
              "are.",
              "descent"),

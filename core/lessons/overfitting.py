@@ -4,7 +4,7 @@ from ..charts import errors, fits, remedies
 from ..lab.experiment import Experiment
 from ..lab.settings import opening
 from ..studies.units import short
-from .step import Knob, Lesson, Step, degrees, lams, test, train, validation
+from .step import Knob, Lesson, Step, degrees, errors_now, lams, test, train, validation
 
 CURVE = opening("curve")
 HOUSES = opening("houses", inputs=("area (m²)", "bedrooms", "age (years)"), rows=45, degree=3)
@@ -154,7 +154,7 @@ REMEDIES = Lesson(
         Step("What is overfitting?", CURVE, _overfit, fits.curve, degrees(20),
              "Find the degree at which the curve is closest to the dashed truth."),
         Step("Do more rows help?", CURVE, _more_rows, fits.curve,
-             Knob("Rows", "rows", (20, 30, 60, 120, MORE_ROWS, 1000)),
+             Knob("Rows", "rows", (20, 30, 60, 120, MORE_ROWS, 1000), errors_now),
              "Add rows, and watch the same model calm down."),
         Step("Do fewer inputs help?", HOUSES.but(tab="inputs"), _fewer_inputs, remedies.by_inputs,
              degrees(3), "Lower the degree. Does leaving an input out still help?", "overfitting"),
@@ -174,7 +174,7 @@ POKEMON = Lesson(
         Step("Is a higher degree better?", TEN.but(degree=5), _higher, fits.curve, degrees(5),
              "Step through the degrees. Which predicts a negative strength?", aside=_SLIDES),
         Step("What is the line missing?", SPECIES, _species, fits.curve,
-             Knob("A line per", "group", (None, "species")),
+             Knob("A line per", "group", (None, "species"), errors_now),
              "Switch between one line and a line per species.", aside=_SLIDES),
         Step("Why not use every input?", EVERYTHING, _everything, fits.against_actual, degrees(3),
              "Change the degree. The dots hug the line; do the diamonds?", aside=_SLIDES),
@@ -193,6 +193,7 @@ FORECASTING = Lesson(
         Step("What happens past the last week?", _BY_DATE, _outside, fits.curve, degrees(10),
              "Change the degree, and watch only the right end of the curve."),
         Step("Why not split at random?", _BY_DATE.but(split="random"), _peeking, fits.curve,
-             Knob("Test rows", "split", ("random", "last")), "Switch between the two splits."),
+             Knob("Test rows", "split", ("random", "last"), errors_now),
+             "Switch between the two splits."),
     ],
 )  # fmt: skip

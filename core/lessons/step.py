@@ -8,7 +8,7 @@ from ..charts.chart import Chart
 from ..charts.plot import Plot
 from ..lab.experiment import Experiment
 from ..lab.settings import Settings
-from ..studies.units import as_error, short
+from ..studies.units import as_error, error_name, short
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Knob:
     label: str
     setting: str
     values: Sequence[Any]
+    status: Callable[[Experiment], str] | None = None  # figures that follow the knob
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Step:
     try_this: str
     page: str = "fit"
     aside: tuple[str, str] | None = None  # a folded note: its title and text
+    opens: str = "Open this in the lab"
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,17 @@ class Lesson:
     steps: Sequence[Step]
 
 
-def degrees(top: int) -> Knob:
-    return Knob("Degree", "degree", range(1, top + 1))
+def errors_now(experiment: Experiment) -> str:
+    tested = f", test {test(experiment)}" if experiment.scores.test else ""
+    return f"train {error_name(experiment.spec)} {train(experiment)}{tested}"
+
+
+def degrees(top: int, status: Callable[[Experiment], str] = errors_now) -> Knob:
+    return Knob("Degree", "degree", range(1, top + 1), status)
 
 
 def lams(*values: float) -> Knob:
-    return Knob("λ", "lam", values)
+    return Knob("λ", "lam", values, errors_now)
 
 
 SCALING = Knob("Scaling", "scaling", ("none", "max", "mean", "zscore"))

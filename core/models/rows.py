@@ -150,10 +150,8 @@ def gap_notes(rows: Rows, kind: str = "training") -> list[Note]:
     """What was left out of `rows`, and what was filled in."""
     schema, notes = rows.schema, []
     if left_out := len(rows.all_targets) - len(rows):
-        lacking = "an input" if schema.spec.missing == "drop" else "every input"
-        notes.append(
-            f"Left out {counted(left_out, f'{kind} row')} lacking the target or {lacking}."
-        )
+        lacking = "a gap in an input" if schema.spec.missing == "drop" else "no input at all"
+        notes.append(f"Left out {counted(left_out, f'{kind} row')} with no target or {lacking}.")
     counts, split = rows.gaps().sum(axis=1), len(schema.numeric)
     for names, found, remedy in (
         (schema.numeric, counts[:split], "filled with the training median"),

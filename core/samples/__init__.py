@@ -40,8 +40,8 @@ SAMPLES = {
     "curve": Sample(
         "A noisy curve",
         "Simulated: y = 2 sin(0.7x) + 0.3x, plus noise.",
-        {"target": "y", "inputs": ("x",), "degree": 10, "test_percent": 30},
-        Recipe(generated.curve, 30, 0.6, 871, generated.curve_truth),
+        {"target": "y", "inputs": ("x",), "degree": 9, "test_percent": 30},
+        Recipe(generated.curve, 30, 0.6, 2413, generated.curve_truth),
     ),
     "houses": Sample(
         "House prices",

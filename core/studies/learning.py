@@ -52,7 +52,10 @@ def advice(curve: pd.DataFrame, spec: Spec) -> str:
     """With endless rows the two errors would meet, about halfway between them."""
     last, name = curve.iloc[-1], error_name(spec)
     train, held_out = (as_error(last[loss], spec) for loss in ("train_loss", "cv_loss"))
-    figures = f"{name} is {short(train)} in training and {short(held_out)} in cross-validation"
+    figures = (
+        f"at {last['rows']:,.0f} rows, {name} is {short(train)} in training and "
+        f"{short(held_out)} in validation"
+    )
     if held_out > 1.2 * train:
         return f"More rows would help: {figures}, and more rows close such a gap."
     if held_out > 1.05 * train:

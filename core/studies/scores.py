@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from ..models.losses import loss_for, probabilities
 from ..models.model import Model
 from ..models.rows import Rows
-from .units import as_error, error_name, short
+from .units import as_error, error_name, short, without_rounding
 from .validation import baseline_losses
 from .verdict import Diagnosis
 
@@ -40,21 +40,22 @@ def _score(model: Model, rows: Rows) -> Score:
     spec, target = model.spec, rows.target
     with np.errstate(over="ignore"):
         losses = np.minimum(loss_for(rows.schema).value(model.scores(rows), target), 1e290)
-    loss = float(losses.mean())
+    usual = float(baseline_losses(model.training.rows, rows).mean())
+    loss = without_rounding(float(losses.mean()), usual)
     spread = float((losses / loss).std() / np.sqrt(max(len(rows) - 1, 1))) if loss else 0.0
     error = float(as_error(loss, spec))
-    baseline = float(as_error(baseline_losses(model.training.rows, rows).mean(), spec))
+    baseline = float(as_error(usual, spec))
     if spec.classifies:
         return Score(len(rows), loss, loss * spread, error, error * spread, baseline, None, None)
     r2 = 1 - 2 * loss / float(target.var()) if np.ptp(target) else None
-    mae = float(np.sqrt(2 * losses).mean())
+    mae = float(np.sqrt(2 * losses).mean()) if loss else 0.0
     return Score(len(rows), loss, loss * spread, error, error * spread / 2, baseline, mae, r2)
 
 
 def gap_remark(diagnosis: Diagnosis, scores: Scores) -> str | None:
     """Explain a train/test gap that cross-validation does not see. It changes no verdict."""
     train, test, spec = scores.train, scores.test, diagnosis.suggestion
-    if test is None or train.error < 1e-9 * train.baseline:
+    if test is None or train.error <= 1e-9 * train.baseline:
         return None
     expected = float(as_error(diagnosis.cv_loss, spec))
     # A few test rows understate their own spread, so the training rows' has a say.

@@ -19,7 +19,7 @@ def reach(size: Size, iterative: bool) -> int:
         weights = size.weights(degree)
         if degree == 2:
             return weights <= 4 * most_weights and size.rows * weights**2 <= 4 * most_work
-        return weights <= most_weights and size.rows * weights**2 <= most_work
+        return weights <= min(most_weights, size.rows - 1) and size.rows * weights**2 <= most_work
 
     return max(filter(affordable, range(2, size.top_degree() + 1)), default=1)
 

@@ -12,6 +12,11 @@ def as_error(loss: Any, spec: Spec) -> Any:
     return loss if spec.classifies else np.sqrt(2 * loss)
 
 
+def without_rounding(loss: float, usual: float) -> float:
+    """0 for a perfect fit, whose loss is only rounding."""
+    return loss if loss > 1e-22 * usual else 0.0
+
+
 def error_name(spec: Spec) -> str:
     return "log loss" if spec.classifies else "RMSE"
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from ..models.rows import training_rows
+from ..models.rows import Rows, training_rows
 from ..models.size import Size
 from ..models.spec import Spec
 from .folds import make_folds
 from .search import reach, search
-from .units import as_error, error_name, short
+from .units import as_error, error_name, short, without_rounding
 from .validation import Prepared, Validation
 
 FEW_ROWS = 15
@@ -36,13 +36,15 @@ def diagnose(train: pd.DataFrame, spec: Spec, folds: Any = 5) -> Diagnosis:
     top = reach(Size(rows), spec.iterative)
     validation = Validation(Prepared(rows, make_folds(rows, folds), max(top, spec.degree)), spec)
     current = validation.grid([spec.degree], [spec.lam])
-    return judge(spec, current, search(validation, top), validation.baseline(), len(rows))
+    return judge(spec, current, search(validation, top), validation.baseline(), rows)
 
 
 def judge(
-    spec: Spec, current: pd.DataFrame, candidates: pd.DataFrame, baseline: float, rows: int
+    spec: Spec, current: pd.DataFrame, candidates: pd.DataFrame, baseline: float, train: Rows
 ) -> Diagnosis:
-    now = next(current.itertuples())
+    if not train.schema.numeric:  # categories have no powers, so every degree is the same model
+        candidates = candidates.assign(degree=spec.degree)
+    now, rows = next(current.itertuples()), len(train)
     cells = [now, *candidates.itertuples()]
     best = min(cells, key=lambda cell: cell.cv_loss)
     # The floor keeps rounding from ranking models that all fit perfectly.
@@ -56,7 +58,8 @@ def judge(
         # The excess is a worse fit to the training rows, plus a wider gap: name the larger.
         worse_fit = now.train_loss - pick.train_loss
         wider_gap = now.cv_loss - pick.cv_loss - worse_fit
-        verdict = "overfit" if wider_gap > worse_fit else "underfit"
+        too_simple = pick.degree > now.degree and worse_fit > pick.train_loss
+        verdict = "overfit" if wider_gap > worse_fit and not too_simple else "underfit"
     suggestion = replace(spec, degree=int(pick.degree), lam=float(pick.lam))
     beats_baseline = best.cv_loss + margin < baseline
     caveats = []
@@ -71,7 +74,7 @@ def judge(
     return Diagnosis(
         verdict,
         suggestion,
-        _evidence(verdict, spec, suggestion, now, best if pick is now else pick),
+        _evidence(verdict, spec, now, best, pick, baseline),
         tuple(caveats),
         now.train_loss,
         now.cv_loss,
@@ -81,22 +84,25 @@ def judge(
     )
 
 
-def _evidence(verdict: str, spec: Spec, suggestion: Spec, now: Any, other: Any) -> str:
-    train, held_out, rival = (
-        short(as_error(loss, spec)) for loss in (now.train_loss, now.cv_loss, other.cv_loss)
+def _evidence(verdict: str, spec: Spec, now: Any, best: Any, pick: Any, baseline: float) -> str:
+    train, held_out, least, rival = (
+        short(as_error(without_rounding(loss, baseline), spec))
+        for loss in (now.train_loss, now.cv_loss, best.cv_loss, pick.cv_loss)
     )
-    name, better = error_name(spec), f"degree {other.degree} with λ = {short(other.lam)}"
+    name, better = error_name(spec), f"degree {pick.degree} with λ = {short(pick.lam)}"
+    if verdict == "good" and pick is not now:
+        return f"cross-validated {name} is {held_out}, though the simpler {better} ties at {rival}."
+    if verdict == "good":
+        found = "the best found" if least == held_out else f"within the noise of the best ({least})"
+        return f"cross-validated {name} is {held_out}, {found}."
+    better += "" if pick.degree == best.degree else " (the simplest of the best)"
     if verdict == "overfit":
         return (
             f"{name} is {train} on the training rows but {held_out} in cross-validation, "
             f"where {better} reaches {rival}."
         )
-    if verdict == "underfit":
-        cause = "λ holds the weights back too much" if other.degree <= now.degree else "too simple"
-        return (
-            f"{name} is {train} even on the training rows ({cause}) and {held_out} in "
-            f"cross-validation, where {better} reaches {rival}."
-        )
-    if suggestion != spec:
-        return f"cross-validated {name} is {held_out}, though the simpler {better} ties at {rival}."
-    return f"cross-validated {name} is {held_out}, within the noise of the best found ({rival})."
+    cause = "λ holds the weights back too much" if pick.degree <= now.degree else "too simple"
+    return (
+        f"{name} is {train} even on the training rows ({cause}) and {held_out} in "
+        f"cross-validation, where {better} reaches {rival}."
+    )

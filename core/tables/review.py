@@ -42,7 +42,7 @@ def input_notes(
     """Inputs that are IDs, are constant, or give the target away in a sample of training rows."""
     notes = []
     if ids := [name for name in inputs if roles[name].is_id]:
-        text = f"Looks like an ID, which names a row but seldom explains it: {listed(ids)}."
+        text = f"May be an ID: {listed(ids)}. Remove it if it only numbers or names the rows."
         notes.append(Note(text, changes_results=False))
     if constant := [name for name in inputs if roles[name].distinct < 2]:
         text = f"The same in every row, so of no use as an input: {listed(constant)}."

@@ -153,3 +153,34 @@ def test_hostile_text_stays_text_and_no_other_host_is_asked(serving, server, vis
         assert_drawn(page)
         assert not page.get_by_test_id("stMain").locator("img, a[href*='127.0.0.1:9/']").count()
     assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
+
+
+def test_dates_spread_along_their_axis(visit):
+    chart = visit("/?data=sales&inputs=week").locator(CHARTS).first
+    assert "2024" in chart.inner_text()
+    assert chart.locator(".mark-line path").first.bounding_box()["width"] > 200
+
+
+def test_replacing_a_file_opens_the_new_one_on_its_defaults(serving, visit):
+    page = visit()
+    for number in range(5):
+        content = cubic(50, number).add_suffix(str(number)).to_csv(index=False).encode()
+        serving.upload(page, f"{number}.csv", content)
+        assert link(page) == {
+            "v": "1",
+            "data": "upload",
+            "target": f"y{number}",
+            "inputs": f"x{number}",
+        }
+        assert assert_drawn(page) == 4
+
+
+def test_a_section_stays_open_across_pages(serving, visit):
+    page = visit()
+    page.get_by_test_id("stSidebar").get_by_text("Descent", exact=True).click()
+    page.get_by_label("Learning rate").fill("0.05")
+    page.get_by_label("Learning rate").press("Enter")
+    serving.settle(page)
+    open_view(serving, page, "descent")
+    assert page.get_by_label("Learning rate").first.is_visible()
+    assert link(page)["rate"] == "0.05"

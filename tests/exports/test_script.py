@@ -13,7 +13,9 @@ from core.lab.settings import Settings
 from core.studies.scores import decisions
 
 # scikit-learn says so when it changes solver on the way; the results are what is tested.
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore", "error::DeprecationWarning", "error::FutureWarning"
+)
 
 A, B, KIND, SIDE = '=a"""\nimport os #', "split", "种类 {x}\\", "'it's"
 

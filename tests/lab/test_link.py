@@ -77,7 +77,7 @@ def test_version_1_words():
 @pytest.mark.parametrize(
     ("query", "test_loss", "cv_loss"),
     [
-        ("data=curve", 0.9932135, 3.648315),
+        ("data=curve", 1.256912, 48.96528),
         (
             "data=houses&inputs=area (m²)&inputs=bedrooms&inputs=age (years)"
             "&rows=60&noise=9&data_seed=3",

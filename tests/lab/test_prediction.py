@@ -69,7 +69,7 @@ def test_what_a_short_file_leaves_open_is_read_as_in_training():
     rows = [f"{day}/01/2024,{'007' if day % 2 else 'A7'},{day}" for day in range(1, 29)]
     table = core.read_table("\n".join(["day,code,y", *rows]).encode())
     dataset = Dataset(table.frame, reading=table.reading)
-    new = read_new_rows(b"day,code\n03/02/2024,007\n04/01/2024,007\n", dataset)
+    new = read_new_rows(b"day,code\n03/02/2024,007\n04/01/2024,007\n", dataset, Settings())
     run = Experiment(dataset, Settings("upload", target="y", inputs=("day", "code"), degree=1))
     found = predictions(run, new.frame)
     assert list(found["predicted y"]) == pytest.approx([34, 4])

@@ -30,7 +30,7 @@ def test_it_opens_on_the_story():
     assert test.iloc[-1] > 2 * test.min()
     app.button(key="apply").click().run()
     assert app.success[0].value.startswith("**Good fit")
-    assert app.slider(key="degree").value == settings(app).degree < 10
+    assert app.slider(key="degree").value == settings(app).degree < 9
 
 
 def test_an_upload_draws_at_once_and_says_what_it_guessed():
@@ -52,9 +52,8 @@ def test_an_upload_draws_at_once_and_says_what_it_guessed():
 def test_labels_switch_the_task_and_the_user_can_switch_it_back():
     app = upload(start(), mixed()[["a", "flag"]])
     assert "Train log loss" in figures(app)
-    app.session_state["section Columns and terms"] = True
+    app.session_state["visit"].open_sections.add("Columns and terms")
     app.run()
-    app.session_state["section Columns and terms"] = True
     app.selectbox(key="task").select("Regression").run()
     assert "Train RMSE" in figures(app)
 
@@ -89,6 +88,7 @@ def test_a_link_made_on_an_upload_asks_for_the_file_and_restores_it():
     app.number_input(key="lam").set_value(0.123).run()
     opened = start(**app.query_params)
     assert "Upload that file" in opened.error[0].value
+    assert "no column" in upload(opened, cubic(30).add_prefix("other ")).warning[0].value
     assert figures(upload(opened, frame)) == figures(app)
 
 
@@ -123,12 +123,21 @@ def test_a_reading_can_be_overruled():
     assert list(app.dataframe[0].value) == ["1", "2"]
 
 
+def test_trying_another_reading_loses_no_choice():
+    app = upload(start("data"), mixed())
+    app.multiselect(key="inputs").set_value(["a", "kind"]).run()
+    chosen = settings(app)
+    app.number_input(key="header_row").set_value(0).run()
+    assert settings(app).inputs != chosen.inputs
+    assert settings(app.number_input(key="header_row").set_value(None).run()) == chosen
+
+
 def test_pinned_runs_show_what_differs():
     app = start()
     next(button for button in app.button if "Pin" in button.label).click().run()
     app.slider(key="degree").set_value(2).run()
     table = app.dataframe[0].value
-    assert list(table["Degree"]) == ["10", "2"]
+    assert list(table["Degree"]) == ["9", "2"]
     assert "Scaling" not in table
     assert set(charts(app)[0][1]["faint"]["series"]) == {"Pin 1"}
 
