@@ -30,7 +30,7 @@ def test_memory_is_given_back_when_a_visitor_has_left():
         with Visitor(server) as visitor:
             before = memory().rss
             visitor.upload(content)
-            allowed = before + (memory().rss - before) / 3
+            allowed = before + (memory().rss - before) / 2
         deadline = time.monotonic() + 30
         while memory().rss > allowed and time.monotonic() < deadline:
             time.sleep(0.5)

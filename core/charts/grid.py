@@ -46,7 +46,7 @@ def _spec(labels: tuple[str, ...], degrees: int, error: str) -> dict[str, Any]:
         ],
     )
     scale = alt.Scale(scheme="viridis", reverse=True, zero=False)
-    legend = alt.Legend(format=".3~g", orient="bottom", titleOrient="left")
+    legend = alt.Legend(format=".3~g", orient="bottom")
     color = alt.Color("shade:Q", title=f"Validation {error}", scale=scale, legend=legend)
     click = alt.selection_point(name=SELECTION, fields=["degree", "lam"], toggle=False)
     shade = cells.mark_rect(cursor="pointer").encode(color=color).add_params(click)

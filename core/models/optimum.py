@@ -93,15 +93,20 @@ class Solver:
                     weights[place, lams == lam, :width] = newton.weights
                     scaled[place, lams == lam, : width - free] = newton.scaled
             if (lams == 0).any():
-                weights[place, lams == 0, :width] = self._classify_unpenalized(degree, width, total)
+                weights[place, lams == 0, :width] = self._classify_unpenalized(
+                    degree, width, total, min(lams[lams > 0], default=0.0)
+                )
         if weights.shape[-1] > 1:  # softmax ignores what is added to every class
             weights[:, :, :free] -= weights[:, :, :free].mean(axis=-1, keepdims=True)
         return Optima(np.concatenate(weights), np.concatenate(scaled))
 
-    def _classify_unpenalized(self, degree: int, width: int, total: RowTotal) -> Floats:
+    def _classify_unpenalized(
+        self, degree: int, width: int, total: RowTotal, nearest: float
+    ) -> Floats:
+        """Starting from the optimum at the `nearest` λ, if that is known."""
         training = self.training
         if degree < self._separable_from:
-            newton = Newton(training, total, *self._start(degree, width, 0.0))
+            newton = Newton(training, total, *self._start(degree, width, nearest))
             if newton.unpenalized():
                 self._known[degree, 0.0] = newton.weights, 0 * newton.scaled
                 return newton.weights

@@ -8,6 +8,7 @@ from ..models.size import Size
 from ..progress import tracked
 from .validation import Validation
 
+_STRONGEST = 1000
 _PATIENCE = 3  # degrees without a gain, after which slow solvers stop looking
 
 
@@ -50,6 +51,9 @@ def search(validation: Validation, top: int) -> pd.DataFrame:
     spec, lams = validation.spec, lam_ladder(validation, top)
     if not spec.iterative:
         return validation.grid(range(1, top + 1), lams)
+    if spec.classifies and spec.scaling != "none":
+        # On a long table the largest λ cannot win, yet would take most of the passes over it.
+        lams = [lam for lam in lams if lam <= _STRONGEST]
     best, best_degree = np.inf, 0
     for degree in tracked(range(1, top + 1)):
         least = validation.grid([degree], lams)["cv_loss"].min()
