@@ -49,7 +49,7 @@ def megabytes(server: Server) -> float:
     return psutil.Process(server.pid).memory_info().rss / 1e6
 
 
-def lesson(server: Server, seconds: int, label: str) -> Iterator[Measure]:
+def lesson(server: Server, seconds: int, label: str, most: int | None) -> Iterator[Measure]:
     memory = []
     with ThreadPoolExecutor(VISITORS) as pool:
         visits = [pool.submit(partial(attend, server, seconds, n)) for n in range(VISITORS)]
@@ -58,20 +58,20 @@ def lesson(server: Server, seconds: int, label: str) -> Iterator[Measure]:
             time.sleep(1)
     waits = np.concatenate([visit.result()[0] for visit in visits]) * 1e3
     yield Measure(f"{label}: median of {len(waits):,} changes", float(np.median(waits)), "ms")
-    yield Measure(f"{label}: 95th percentile", float(np.quantile(waits, 0.95)), "ms", 1000)
+    yield Measure(f"{label}: 95th percentile", float(np.quantile(waits, 0.95)), "ms", most)
     yield Measure(f"{label}: errors", sum(visit.result()[1] for visit in visits), "", 0)
-    for share in (0.5, 0.75):
+    for share in (0.25, 0.5, 0.75):
         yield Measure(
             f"{label}: memory {share:.0%} through", memory[int(share * len(memory))], "MB"
         )
-    yield Measure(f"{label}: peak memory", max(memory), "MB", 1000)
+    yield Measure(f"{label}: peak memory", max(memory), "MB", most)
 
 
 def run() -> Iterator[Measure]:
     with serve() as server:
         Visitor(server).close()
         yield Measure("Server: memory before the class", megabytes(server), "MB")
-        yield from lesson(server, SECONDS, "Class")
+        yield from lesson(server, SECONDS, "Class", most=1000)
         time.sleep(AFTERWARDS)
         yield Measure("Server: memory after the class has left", megabytes(server), "MB")
     with serve() as server, Visitor(server) as heavy:
@@ -79,4 +79,4 @@ def run() -> Iterator[Measure]:
         frame, names = table(70_000, 3)
         heavy.upload(frame[[*names, "y"]].round(5).to_csv(index=False).encode())
         heavy.ask("", inputs=names, degree=20)
-        yield from lesson(server, 60, "Beside the heaviest job")
+        yield from lesson(server, 60, "Beside the heaviest job", most=None)

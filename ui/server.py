@@ -17,12 +17,17 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from threadpoolctl import threadpool_limits
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
 
 @cache
 def tune() -> None:
     # Visitors already share the cores; BLAS threads on top of that only fight each other.
     threadpool_limits(1)
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own allocator keeps what is freed
+    # Left to itself, glibc lets each of its 16 heaps keep up to 64 MB of freed memory.
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 32 * 2**20)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 4 * 2**20)
     # The web server would write each upload beyond 1 MB to a temporary file; 0 means never.
     MultiPartParser.spool_max_size = 0
     # Streamlit's sockets keep Nagle's algorithm, which holds back most of each answer for 40 ms.
@@ -60,5 +65,9 @@ def _end(session_id: str, forget: Callable[[], None]) -> None:
     forget()  # Streamlit keeps hold of the last session that it served, closed or not
     time.sleep(1)
     gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -35,7 +35,8 @@ class Bench:
         self._count = len(self.train) if self.leaves_one_out else folds
         self._seed, self._ordered, self._highest = seed, ordered, 0
         self._prepared, self._validations, self._tests = Memo(2), Memo(4), Memo(2)
-        self.results = Memo(128)
+        self.results = Memo(48)  # charts and tables
+        self.losses = Memo(256)  # single numbers, each the end of a whole cross-validation
 
     @cached_property
     def folds(self) -> Folds:

@@ -122,13 +122,8 @@ class Experiment:
     @property
     def truth(self) -> Truth | None:
         truth = self.dataset.truth
-        if truth is None or truth.target != self.spec.target:
-            return None
-        return (
-            truth
-            if self.dataset.roles[truth.target].suggests_classes == self.spec.classifies
-            else None
-        )
+        is_usual_task = self.spec.task == self.dataset.task(self.settings.but(task=None))
+        return truth if truth and truth.target == self.spec.target and is_usual_task else None
 
     @property
     def train_frame(self) -> pd.DataFrame:

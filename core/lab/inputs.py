@@ -42,7 +42,8 @@ def variations(experiment: Experiment) -> tuple[pd.DataFrame, int]:
     tried = [(change, name) for change, names in changes.items() for name in names[:MOST_TRIED]]
     found = [("as it is", "", experiment.cv_loss)]
     for change, name in tracked(tried):
-        loss = experiment.remember((change, name), partial(_cv_loss, experiment, change, name))
+        work = partial(_cv_loss, experiment, change, name)
+        loss = experiment.bench.losses.get((spec, change, name), work)
         found += [] if loss is None else [(change, name, loss)]
     if len(changes["without"]) == 1:
         found = [("no input", "", row[2]) if row[0] == "without" else row for row in found]

@@ -10,8 +10,11 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Floats
+from ..progress import pulse
 from .design import Design
 from .rows import Rows
+
+_WORK_PER_CALL = 200_000_000
 
 
 def reduce_rows(design: Design, rows: Rows) -> Floats:
@@ -27,9 +30,13 @@ def triangle(blocks: Iterable[Floats], width: int) -> Floats:
     """The square QR factor of all `blocks` stacked."""
     factor = np.zeros((width, width), order="F")
     panel = min(width, 8 if width < 200 else 32)
+    # LAPACK holds Python's lock, so short calls let other visitors in between.
+    most_rows = max(128, _WORK_PER_CALL // width**2)
     for block in blocks:
-        if len(block):
-            factor = lapack.dtpqrt(0, panel, factor, block, overwrite_a=True)[0]
+        for start in range(0, len(block), most_rows):
+            pulse()
+            rows = block[start : start + most_rows]
+            factor = lapack.dtpqrt(0, panel, factor, rows, overwrite_a=True)[0]
     return factor
 
 

@@ -16,7 +16,7 @@ class Training:
         self.rows, self.design, self.factor = rows, design, factor
         self.free = design.layout.free
         factor[:, design.vanishing] = 0
-        self._scalers = Memo(3)
+        self._scalers = Memo(2)
 
     @classmethod
     def of(cls, rows: Rows, degree: int) -> "Training":

@@ -14,7 +14,7 @@ _PATIENCE = 3  # degrees without a gain, after which slow solvers stop looking
 
 def reach(size: Size, iterative: bool) -> int:
     """The highest degree tried unasked: what takes about a second, and 2 unless that is huge."""
-    most_weights, most_work = (70, 5e8) if iterative else (170, 1e10)
+    most_weights, most_work = (70, 5e8) if iterative else (130, 1e10)
 
     def affordable(degree: int) -> bool:
         weights = size.weights(degree)
