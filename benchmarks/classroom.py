@@ -17,7 +17,7 @@ from .timing import Measure
 from .visitor import Visitor
 
 VISITORS, ROWS, EVERY, SECONDS = 30, 5000, 5, 300
-AFTERWARDS = 200  # seconds; Streamlit keeps a visit for two minutes, in case it reconnects
+AFTERWARDS = 140  # seconds; Streamlit keeps a visit for two minutes, in case it reconnects
 _VIEWS = [("", "")] * 12 + [(page, tab) for page, tabs in TABS.items() for tab in tabs]
 
 

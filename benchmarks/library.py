@@ -41,7 +41,7 @@ def fastest(job: str, ours: Any, peers: dict[str, Any], goal: float, repeats: in
     return compare(job, ours, peers[name], peer_name=name, goal=goal, repeats=repeats)
 
 
-def linear_sweep(rows: int, inputs: int, top: int, goal: float) -> Comparison:
+def linear_sweep(rows: int, inputs: int, top: int, goal: float) -> Iterator[Comparison]:
     frame, names = table(rows, inputs)
     x, y, folds = frame[names].to_numpy(), frame["y"].to_numpy(), np.arange(rows) % 5
     degrees = range(1, top + 1)
@@ -63,8 +63,8 @@ def linear_sweep(rows: int, inputs: int, top: int, goal: float) -> Comparison:
 
     np.testing.assert_allclose(ours()["cv_loss"], per_fold(), rtol=1e-6)
     job = f"Sweep, {rows:,} rows × {inputs}, to degree {top}"
-    peers = {"RidgeCV": per_degree, "Ridge per fold": per_fold}
-    return fastest(job, ours, peers, goal, repeats=21 if rows < 10_000 else 3)
+    for name, peer in {"RidgeCV": per_degree, "Ridge per fold": per_fold}.items():
+        yield compare(job, ours, peer, peer_name=name, goal=goal, repeats=21 if rows < 1000 else 3)
 
 
 def descent(rows: int = 100_000, inputs: int = 1, degree: int = 5, steps: int = 2000) -> Comparison:
@@ -167,8 +167,8 @@ def sweep_memory(rows: int, most: float | None) -> Iterator[Measure]:
 def run() -> Iterator[Comparison | Measure]:
     warnings.simplefilter("ignore")  # the peers' convergence warnings
     for rows, goal in ((100, 3), (100_000, 10)):
-        yield linear_sweep(rows, 1, 12, goal)
-        yield linear_sweep(rows, 3, 6, goal)
+        yield from linear_sweep(rows, 1, 12, goal)
+        yield from linear_sweep(rows, 3, 6, goal)
     yield descent()
     yield descent(inputs=3, degree=3)
     yield learning(inputs=1, degree=5)

@@ -14,6 +14,7 @@ from .training import Training
 # Condition numbers up to which the normal equations keep 9 digits: as they are, and refined once.
 _BENIGN = 1e7
 WELL_POSED = 1e11
+_BLOCKED = 200  # beyond this size, LAPACK is faster given room to work in blocks
 
 
 def ridge(
@@ -25,7 +26,7 @@ def ridge(
     terms = scaler.terms[: len(target), : len(target)]
     weights, scaled = np.zeros((2, len(target), len(widths), len(lams)))
     with np.errstate(over="ignore", invalid="ignore"):
-        bordered = np.column_stack([target, terms])
+        bordered = np.concatenate([target[:, None], terms], axis=1)
         gram = bordered.T @ bordered
         traces = gram.diagonal()[1:].cumsum().tolist()
     least = float(lams.min())
@@ -56,8 +57,11 @@ def _by_normal_equations(
     One reflection to tridiagonal form serves every λ, in a fifth of the time of an SVD. With the
     target as the border, it also turns the right-hand side into a single number.
     """
-    packed, diagonal, beside, factors, _ = lapack.dsytrd(gram, lower=1, lwork=32 * len(gram))
-    reflectors, size = packed[1:, :-1], len(gram) - 1
+    size = len(gram) - 1
+    packed, diagonal, beside, factors, _ = lapack.dsytrd(
+        gram, lower=1, lwork=32 * size * (size > _BLOCKED) + 1
+    )
+    reflectors = packed[1:, :-1]
     right = np.zeros((len(lams), size))
     right[:, 0], beside[0] = beside[0], 0
     stiff = []
@@ -68,7 +72,7 @@ def _by_normal_equations(
     # All λ go to LAPACK as one long tridiagonal system, with a zero between each and the next.
     shifted = (diagonal[1:] + lams[:, None]).ravel()
     links = beside[None].repeat(len(lams), axis=0).ravel()[shifted.size > 1 :]
-    work = len(lams) if size < 200 else 128 * len(lams) + 4200  # room to work in blocks
+    work = len(lams) if size <= _BLOCKED else 128 * len(lams) + 4200
 
     def solve(reflected: Floats) -> Floats:
         amounts = lapack.dptsv(shifted, links, reflected.ravel())[2].reshape(right.shape).T
