@@ -146,7 +146,7 @@ def bias_and_variance(experiment: Experiment) -> Plot:
         names = {"rest": "Bias² + noise", "variance": "Variance"}
         reading = (
             "Estimated by resampling. The truth behind this data is unknown, so bias and noise "
-            "cannot be told apart."
+            "cannot be told apart, and their sum is left out where variance swamps it."
         )
     else:
         frame, probe = experiment.train_frame, experiment.dataset.frame[:1000]
@@ -167,6 +167,7 @@ def bias_and_variance(experiment: Experiment) -> Plot:
         reading = f"The truth and the noise are known here, so the three parts are found {how}."
     names = {"total": "Total"} | names
     lines = several(parts["degree"], {label: parts[part] for part, label in names.items()})
+    lines = lines.dropna()
     least = parts["total"].min() or 1e-30
     high = 30 * max(parts["total"].iloc[0], least)
     lines = lines.assign(value=lines["y"], y=lines["y"].clip(least / 1000, high))

@@ -54,7 +54,8 @@ def estimated(rows: Rows, spec: Spec, degrees: Sequence[int]) -> pd.DataFrame:
     variance = ((values - mean) ** 2 * unseen).sum(axis=0) / (counts - 1)
     total = ((values - wanted) ** 2 * unseen).sum(axis=0) / counts
     variance, total = (part.sum(axis=1).mean(axis=1) for part in (variance, total))
-    rest = np.maximum(total - variance, 0)
+    # Where variance is most of the total, their difference is lost in its noise.
+    rest = np.where(variance <= 2 / 3 * total, total - variance, np.nan)
     return pd.DataFrame({"degree": degrees, "variance": variance, "rest": rest, "total": total})
 
 

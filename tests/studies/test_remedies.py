@@ -69,6 +69,12 @@ def test_estimated_variance_is_near_the_textbook_value():
     assert parts["rest"][0] == pytest.approx(1.5**2, rel=0.15)
 
 
+def test_what_variance_swamps_is_not_estimated():
+    spec = core.Spec("y", ["x"])
+    parts = variance.estimated(training_rows(cubic(30), spec), spec, [3, 15])
+    assert list(parts["rest"].isna()) == [False, True]
+
+
 def test_scores_are_scikit_learns():
     frame = mixed()
     experiment = Experiment(Dataset(frame), Settings("upload", target="y", inputs=("a", "b")))
