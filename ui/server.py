@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from core.cache import Cache
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_collecting = threading.Lock()
 
 
 @cache
@@ -48,12 +49,14 @@ def keep_uploads_in_memory() -> None:
 def release(results: Cache) -> None:
     """Drop a departed visitor's results, and hand their memory back once their run has stopped."""
     results.clear()
-    timer = threading.Timer(1, _hand_back)
-    timer.daemon = True
-    timer.start()
+    if _collecting.acquire(blocking=False):  # one collection serves a class that leaves together
+        timer = threading.Timer(1, _hand_back)
+        timer.daemon = True
+        timer.start()
 
 
 def _hand_back() -> None:
+    _collecting.release()
     gc.collect()
     trim_memory()
 

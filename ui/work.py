@@ -1,63 +1,51 @@
-"""Show how far long work is. Each update is also where Streamlit stops a run that is outdated."""
+"""Long work on a page: it shows its progress, waits its turn, and stops when it is outdated."""
 
-import threading
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 import streamlit as st
 
 from core.messages import tr
-from core.progress import watched
+from core.progress import pulse, watched
 
 from . import server
+from .turns import Run, Turns
 
-_QUIET = 0.5  # seconds of work before the bar appears
+_QUIET = 0.5  # seconds before the bar appears
 _EVERY = 0.15
-_LONGEST_REST = 0.45  # so that a long run keeps a quarter of its pace among any number of others
+_ASK_EVERY, _WAIT = 0.01, 0.1
 _TRIM_EVERY = 2.0
-# The threads whose visitors still wait for their page, and the seconds that each has worked.
-_drawing: dict[int, float] = {}
+
+_turns = Turns()
+_run: ContextVar[Run] = ContextVar("run")
 
 
 @contextmanager
 def working() -> Iterator[None]:
-    """A run that has had much time lets those that have had little go first."""
-    slot, own = st.empty(), threading.get_ident()
-    due, bar = time.monotonic() + _QUIET, None
-    began, trimmed = time.thread_time(), 0.0
-
-    def is_ahead() -> bool:
-        return 2 * min(list(_drawing.values())) + 0.1 < _drawing[own]
+    """Around all that a page computes."""
+    slot, bar = st.empty(), None
+    due, shown, trimmed = time.monotonic() + _QUIET, math.nan, 0.0
 
     def show(fraction: float) -> None:
-        nonlocal due, bar, trimmed
-        if time.monotonic() >= due:
-            bar = bar or slot.container(key="progress").empty()
-            bar.progress(min(fraction, 1.0), tr("Working… you can change a control at any time."))
-            _drawing[own] = worked = time.thread_time() - began
-            if worked > trimmed + _TRIM_EVERY:
-                server.trim_memory()
-                trimmed = worked
-            _rest_while(is_ahead, time.monotonic() + _LONGEST_REST)
-            due = time.monotonic() + _EVERY
+        nonlocal due, bar, shown, trimmed
+        if time.monotonic() < due or (fraction == shown and run.since is None):
+            return
+        bar = bar or slot.container(key="progress").empty()
+        bar.progress(min(fraction, 1.0), tr("Working… you can change a control at any time."))
+        if run.worked > trimmed + _TRIM_EVERY:
+            server.trim_memory()
+            trimmed = run.worked
+        due, shown = time.monotonic() + _EVERY, fraction
 
-    _drawing[own] = 0.0
-    try:
-        with watched(show):
-            yield
-    finally:
-        _drawing.pop(own, None)
+    with _turns.joined() as run, _in_turn(run, show):
+        _run.set(run)
+        pulse()
+        yield
     if bar is not None:
         slot.empty()
-
-
-def _rest_while(is_busy: Callable[[], bool], end: float) -> None:
-    while time.monotonic() < end:
-        st.session_state.get("visit")  # any use of the session lets Streamlit stop this run
-        if not is_busy():
-            return
-        time.sleep(0.02 + 0.02 * min(len(_drawing), 5))  # each waking takes the lock from them
 
 
 class OutOfTime(Exception):
@@ -66,14 +54,31 @@ class OutOfTime(Exception):
 
 @contextmanager
 def in_spare_time(seconds: float) -> Iterator[None]:
-    """For work that nobody waits for: it gives way to others' pages, and ends after `seconds`."""
-    end = time.monotonic() + seconds
+    """For a page's last work, which nobody waits for. It ends after `seconds`, done or not."""
+    run, end = _run.get(), time.monotonic() + seconds
 
-    def give_way(fraction: float) -> None:
-        _rest_while(lambda: bool(_drawing), end)
+    def check(fraction: float) -> None:
         if time.monotonic() >= end:
             raise OutOfTime
 
-    _drawing.pop(threading.get_ident(), None)
-    with suppress(OutOfTime), watched(give_way):
+    run.is_spare = True
+    with suppress(OutOfTime), _in_turn(run, check):
+        yield
+
+
+@contextmanager
+def _in_turn(run: Run, listener: Callable[[float], None]) -> Iterator[None]:
+    due = 0.0
+
+    def take_turn(fraction: float) -> None:
+        nonlocal due
+        while time.monotonic() >= due:
+            st.session_state.get("visit")  # any use of the session lets Streamlit stop this run
+            listener(fraction)
+            if _turns.may_work(run):
+                due = time.monotonic() + _ASK_EVERY
+            else:
+                run.called.wait(_WAIT)
+
+    with watched(take_turn):
         yield
