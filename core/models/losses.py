@@ -31,6 +31,9 @@ class Loss(Protocol):
     def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
         """The summed Hessian in the weights, ordered by output and then by column."""
 
+    def bend(self, slope: Floats, change: Floats) -> float:
+        """The summed curvature along one change of the scores, where the slope is `slope`."""
+
 
 class Squared:
     steepest = 1.0
@@ -47,6 +50,9 @@ class Squared:
 
     def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
         return columns @ columns.T
+
+    def bend(self, slope: Floats, change: Floats) -> float:
+        return float(np.vdot(change, change))
 
 
 class Logistic:
@@ -79,6 +85,10 @@ class Logistic:
         weighted = columns * (root / (1 + root * root))
         return weighted @ weighted.T
 
+    def bend(self, slope: Floats, change: Floats) -> float:
+        wrong = np.abs(slope) * change
+        return float(np.vdot(wrong, change) - np.vdot(wrong, wrong))
+
 
 class Softmax:
     steepest = 0.5
@@ -89,7 +99,9 @@ class Softmax:
         return np.log(_exp(shifted).sum(axis=-2)) - own
 
     def slope(self, scores: Floats, target: Floats) -> Floats:
-        return probabilities(scores) - (target == np.arange(len(scores))[:, None])
+        shares = probabilities(scores)
+        shares[target.astype(int), np.arange(len(target))] -= 1
+        return shares
 
     def sum_and_slope(self, scores: Floats, target: Floats) -> tuple[float, Floats]:
         shifted, own = scores - scores.max(axis=0), (target.astype(int), np.arange(len(target)))
@@ -111,6 +123,12 @@ class Softmax:
             hessian[own, own] += dense(flat[own] @ columns.T)
         return hessian
 
+    def bend(self, slope: Floats, change: Floats) -> float:
+        weighted = slope + (slope < 0)  # the probabilities
+        weighted *= change
+        means = weighted.sum(axis=0)
+        return float(np.vdot(weighted, change) - means @ means)
+
 
 def loss_for(schema: Schema) -> Loss:
     if schema.classes is None:
@@ -127,7 +145,8 @@ def probabilities(scores: Floats) -> Floats:
     if scores.shape[-2] == 1:
         return np.concatenate([sigmoid(-scores), sigmoid(scores)], axis=-2)
     odds = _exp(scores - scores.max(axis=-2, keepdims=True))
-    return odds / odds.sum(axis=-2, keepdims=True)
+    odds *= 1 / odds.sum(axis=-2, keepdims=True)
+    return odds
 
 
 def _log_of_product(factors: Floats, greatest_log: float) -> float:
@@ -140,4 +159,5 @@ def _log_of_product(factors: Floats, greatest_log: float) -> float:
 
 def _exp(negative: Floats) -> Floats:
     # Denormal numbers would slow every product that they enter a hundredfold.
-    return np.exp(np.maximum(negative, -200))
+    bounded = np.maximum(negative, -200)
+    return np.exp(bounded, out=bounded)

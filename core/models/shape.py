@@ -45,7 +45,7 @@ class Shape:
 
     def prefers_steps(self, lams: int) -> bool:
         """Whether ridge finds this many λ sooner by steps than by the normal equations."""
-        return not self.is_wide and self.hessian_seconds > 30 * (1 + lams) * self.step_seconds
+        return self.has_rough_steps and self.hessian_price > 12 * (1 + lams)
 
     def shares_factors(self, parts: int) -> bool:
         """Whether folds do better to stack their parts' factors than to start from their rows."""
@@ -60,6 +60,25 @@ class Shape:
         """One step of an iterative solver: a pass over the rows for the cost and its gradient."""
         products = self.cells * (0.25 + self.outputs / 16) * (4 if self.is_sparse else 1)
         return (60_000 + products + 5 * self.rows * self.outputs + self._remaking) * _NANO
+
+    @property
+    def has_rough_steps(self) -> bool:
+        """Whether all columns and some scores fit in memory, in single precision."""
+        return (
+            self.cells * (3 if self.is_sparse else 1) + 10 * self.rows * self.outputs
+            <= 2 * KEPT_CELLS
+        )
+
+    @property
+    def rough_step_seconds(self) -> float:
+        products = self.cells * (0.12 + self.outputs / 40) * (8 if self.is_sparse else 1)
+        return (60_000 + products + 12 * self.rows * self.outputs) * _NANO
+
+    @property
+    def hessian_price(self) -> float:
+        """The first Hessian, in rough steps. A wide table must first find its rows' span."""
+        span = self.rows * self.width * (3 + self.rows / 45) * _NANO * self.is_wide
+        return (self.hessian_seconds + span) / self.rough_step_seconds
 
     @property
     def hessian_seconds(self) -> float:

@@ -11,7 +11,8 @@ from ..losses import loss_for
 from ..matrices import decomposed
 from ..model import Model
 from ..penalties import penalty_for
-from ..solvers.loss_sums import LossSum, ReducedLossSum, RowLossSum, change_basis
+from ..solvers.directions import Directions
+from ..solvers.loss_sums import LossSum, ReducedLossSum, RowLossSum
 from ..solvers.optimum import checked_scaler
 from ..solvers.qr import column_norms
 
@@ -79,7 +80,8 @@ class Objective:
         """Ordered by output and then by term."""
         if isinstance(self.total, ReducedLossSum):
             return self._squared_hessian
-        loss = change_basis(self.total.hessian(self.to_basis @ weights), self.to_basis) / self.count
+        directions = Directions(self.to_basis, np.zeros((0, len(weights))))
+        loss = self.total.hessian(self.to_basis @ weights, directions) / self.count
         return loss + np.diag(np.tile(self.penalty.curvature[:, 0], self.shape[1]))
 
     @lazy

@@ -32,8 +32,13 @@ class Basis:
         sampled = min(500, max(30, 30_000 // max(inputs, 1)))
         sample = np.sort(numbers[:, :: max(1, rows // sampled)])
         nodes[:, 0] = sample[:, sample.shape[1] // 2]
+        low, high = numbers.min(axis=1), numbers.max(axis=1)
+        nodes[:, 1] = np.where(high - nodes[:, 0] > nodes[:, 0] - low, high, low)
+        steps[:, 0] = np.abs(nodes[:, 1] - nodes[:, 0])
         batch = max(1, _CACHED_CELLS // rows)
-        for own in (slice(start, start + batch) for start in range(0, inputs, batch)):
+        for own in (
+            slice(first, first + batch) for first in range(0, inputs * (degree > 1), batch)
+        ):
             pulse()
             _choose_nodes(numbers[own], nodes[own], steps[own])
         # Values that differ by rounding alone, like 0.3 and 0.1 + 0.2, count as one.
@@ -94,12 +99,11 @@ class Basis:
 
 
 def _choose_nodes(numbers: Floats, nodes: Floats, steps: Floats) -> None:
-    """Fill in the steps and all nodes after the first."""
+    """Fill in the steps after the first, and the nodes after the second."""
     each, size = np.arange(len(numbers)), numbers - nodes[:, :1]
     scratch = np.empty_like(size)
-    for power in range(steps.shape[1]):
-        if power:
-            size /= np.maximum(steps[:, power - 1, None], 1e-300)
-            size *= np.subtract(numbers, nodes[:, power, None], out=scratch)
+    for power in range(1, steps.shape[1]):
+        size /= np.maximum(steps[:, power - 1, None], 1e-300)
+        size *= np.subtract(numbers, nodes[:, power, None], out=scratch)
         peak = np.abs(size, out=size).argmax(axis=1)
         nodes[:, power + 1], steps[:, power] = numbers[each, peak], size[each, peak]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ... import limits
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...messages import InputError, quoted, tr
 from ...tables import columns
 from ..spec import Spec
@@ -18,8 +18,9 @@ def places_among(column: pd.Series, known: tuple[str, ...], gap: int) -> Ints:
     return np.array([*map(place_of.get, _texts(values), repeat(-1)), gap])[codes]
 
 
-def labels_of(column: pd.Series) -> tuple[str, ...]:
-    values = columns.as_labels(column)[1]
+def labels_of(column: pd.Series) -> tuple[tuple[str, ...], Ints]:
+    """The sorted labels, then one for gaps, and each row's place among them."""
+    codes, values = columns.as_labels(column)
     if len(values) > limits.MAX_WEIGHTS:
         raise InputError(
             tr(
@@ -30,7 +31,7 @@ def labels_of(column: pd.Series) -> tuple[str, ...]:
                 most=limits.MAX_WEIGHTS,
             )
         )
-    return (*_texts(values), tr("(missing)"))
+    return (*_texts(values), tr("(missing)")), np.where(codes < 0, len(values), codes)
 
 
 def _texts(values: pd.Index) -> list[str]:
@@ -39,12 +40,12 @@ def _texts(values: pd.Index) -> list[str]:
     return [columns.label_text(value) for value in values]
 
 
-def classes_of(frame: pd.DataFrame, spec: Spec) -> pd.Index | None:
-    """The target's sorted labels, or None for regression. Refuses a target that does not suit."""
+def classes_of(frame: pd.DataFrame, spec: Spec) -> tuple[pd.Index | None, Floats]:
+    """The target's sorted labels, or None for regression, and its values or class numbers."""
     target, name = columns.column_of(frame, spec.target), quoted(spec.target)
     if not spec.classifies:
         if columns.is_quantity(target) or target.dtype == bool:
-            return None
+            return None, columns.as_numbers(target)
         raise InputError(
             tr(
                 "The target {name} holds labels, and regression needs numbers. "
@@ -52,7 +53,7 @@ def classes_of(frame: pd.DataFrame, spec: Spec) -> pd.Index | None:
                 name=name,
             )
         )
-    classes = columns.as_labels(target)[1]
+    codes, classes = columns.as_labels(target)
     if len(classes) > limits.MAX_CLASSES:
         raise InputError(
             tr(
@@ -73,4 +74,4 @@ def classes_of(frame: pd.DataFrame, spec: Spec) -> pd.Index | None:
                 label=quoted(classes[0]),
             )
         )
-    return classes
+    return classes, np.where(codes < 0, np.nan, codes)

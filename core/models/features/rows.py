@@ -1,8 +1,8 @@
 """A table's rows as arrays, with each column's role fixed by the training table."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,9 @@ from ...lazy import lazy
 from ...messages import N_, InputError, Note, listed, quoted, sentences, tr, trn
 from ...progress import tracked
 from ...tables import columns
+from ...tables.plain import Plain, plain_columns
 from ..spec import Spec
 from .labels import classes_of, labels_of, places_among
-from .plain_columns import plain_numbers, plain_places
 from .seasons import Wave, waves_of
 
 _WANTS_DATES = N_("{name} must hold dates, such as 2024-01-31, as it did in training.")
@@ -38,13 +38,15 @@ class Schema:
     @lazy
     def waves(self) -> tuple[Wave, ...]:
         """The seasonal terms."""
-        dates = [place for place, name in enumerate(self.numeric) if name in self.dates]
-        return waves_of(dates, tuple(self.spec.seasons))
+        return waves_of(sorted(map(self.numeric.index, self.dates)), tuple(self.spec.seasons))
 
-    def numbers(self, frame: pd.DataFrame) -> Floats:
-        numbers, unread = plain_numbers(frame, self.numeric)
+    def _numbers(self, frame: pd.DataFrame, plain: Plain) -> Floats:
+        if plain.names == self.numeric:
+            return plain.numbers
+        numbers, read = np.empty((len(self.numeric), len(frame))), set(plain.names)
+        numbers[[name in read for name in self.numeric]] = plain.numbers
         for place, name in enumerate(self.numeric):
-            if not (unread[place] or name in self.dates):
+            if name in read:
                 continue
             column = columns.column_of(frame, name)
             if columns.is_date(column) != (name in self.dates) and column.notna().any():
@@ -60,12 +62,19 @@ class Schema:
             row[:] = places_among(columns.column_of(frame, name), known[:-1], gap=len(known) - 1)
         return codes
 
+    def rows_from(self, frame: pd.DataFrame, plain: Plain, codes: Ints, targets: Floats) -> "Rows":
+        """Every row of `frame`, given all that has been read of it."""
+        numbers = self._numbers(frame, plain)
+        numbers.flags.writeable = False  # subsets may be views of it
+        complete = plain.complete and (
+            numbers is plain.numbers or not np.isnan(numbers.min(initial=0))
+        )
+        return Rows(self, numbers, codes, targets, np.arange(len(frame)), complete)
+
     def inputs_of(self, frame: pd.DataFrame) -> "Rows":
         """Every row of `frame`, for prediction."""
-        numbers, target, index = self.numbers(frame), np.zeros(len(frame)), np.arange(len(frame))
-        numbers.flags.writeable = False  # subsets may be views of it
-        complete = not np.isnan(numbers.min(initial=0))
-        return Rows(self, numbers, self.codes(frame), target, index, complete)
+        plain = plain_columns(frame, _without(self.numeric, self.dates))
+        return self.rows_from(frame, plain, self.codes(frame), np.zeros(len(frame)))
 
     def rows_of(self, frame: pd.DataFrame) -> "Rows":
         """The rows of `frame` that can be scored."""
@@ -149,9 +158,8 @@ def training_rows(frame: pd.DataFrame, spec: Spec) -> Rows:
 
 def target_rows(frame: pd.DataFrame, spec: Spec) -> Rows:
     """The rows that have a target, with no input at all."""
-    schema = Schema(spec, (), frozenset(), (), (), classes_of(frame, spec))
-    rows = schema.inputs_of(frame)
-    targets = schema.targets(frame)
+    classes, targets = classes_of(frame, spec)
+    rows = Schema(spec, (), frozenset(), (), (), classes).inputs_of(frame)
     rows = replace(rows, all_targets=targets, index=np.flatnonzero(~np.isnan(targets)))
     _check_enough(rows)
     return rows
@@ -161,29 +169,31 @@ def schema_rows(frame: pd.DataFrame, spec: Spec) -> Rows:
     """As `training_rows`, however few are left."""
     for name in spec.categorical:
         columns.column_of(frame, name)
-    inputs = [name for name in spec.inputs if name != spec.group]
-    unplain = compress(inputs, (plain_places(frame, inputs) < 0).tolist())
-    others = {name: columns.column_of(frame, name) for name in unplain}
-    texts = {name for name, column in others.items() if not columns.is_quantity(column)}
-    texts.update(spec.categorical)
-    numeric = tuple(name for name in inputs if name not in texts)
-    categorical = tuple(name for name in inputs if name in texts)
+    inputs = _without(spec.inputs, {spec.group} - {None})
+    texts = set(spec.categorical)
+    plain = plain_columns(frame, _without(inputs, texts))
+    unread = () if plain.names == inputs else _without(inputs, set(plain.names))
+    others = {name: columns.column_of(frame, name) for name in unread}
+    texts.update(name for name, column in others.items() if not columns.is_quantity(column))
+    numeric = _without(inputs, texts)
+    categorical = tuple(name for name in unread if name in texts)
     categorical += () if spec.group is None else (spec.group,)
     if labelled := [name for name in spec.group_inputs or () if name not in numeric]:
         raise InputError(
             tr("Only numbers have a curve per category. Leave out {names}.", names=listed(labelled))
         )
-    schema = Schema(
-        spec,
-        numeric,
-        frozenset(name for name in others.keys() - texts if columns.is_date(others[name])),
-        categorical,
-        tuple(labels_of(columns.column_of(frame, name)) for name in categorical),
-        classes_of(frame, spec),
-    )
-    if spec.seasons and not schema.dates:
+    dates = frozenset(name for name in others.keys() - texts if columns.is_date(others[name]))
+    labelling = [labels_of(columns.column_of(frame, name)) for name in categorical]
+    classes, targets = classes_of(frame, spec)
+    if spec.seasons and not dates:
         raise InputError(tr("Seasons need a date among the inputs. Add one, or turn seasons off."))
-    return schema.rows_of(frame)
+    schema = Schema(spec, numeric, dates, categorical, tuple(own for own, _ in labelling), classes)
+    codes = np.array([own for _, own in labelling], np.int32).reshape(len(labelling), len(frame))
+    return _usable(schema.rows_from(frame, plain, codes, targets))
+
+
+def _without(names: Sequence[str], others: Container[object]) -> tuple[str, ...]:
+    return tuple(filterfalse(others.__contains__, names) if others else names)
 
 
 def gap_notes(rows: Rows, kind: str = "training") -> list[Note]:

@@ -17,6 +17,7 @@ from ..solvers.summary import Summary
 from .basis import Basis
 from .design import SHARED
 
+_FEW = 60  # columns, up to which a dense change of basis is the quickest
 _NOISE = 1e-12  # a term that varies less than this, against its own parts, is constant
 
 
@@ -42,10 +43,42 @@ class Scaler:
         expansion[constants] = -means if centered else offsets
         expansion[self.constant[upper]] = 0
         expansion[0], self.shifts[0] = 1, 0
-        with np.errstate(over="ignore"):  # it turns scaled weights into basis weights
-            self.change: Matrix = design.spread_out(expansion / self.scales[upper])
+        with np.errstate(over="ignore"):
+            self._entries = expansion / self.scales[upper]
 
-    def penalized(self, width: int) -> Matrix:
+    @lazy
+    def change(self) -> Matrix:
+        """It turns scaled weights into basis weights."""
+        return self.design.spread_out(self._entries)
+
+    def largest(self, width: int) -> float:
+        """The size of the greatest entry of `change` among the first `width` columns."""
+        last = self.design.layout.monomial[width - 1]
+        end = self.design.monomials.pairs[1].searchsorted(last, side="right")
+        return float(np.abs(self._entries[:end]).max())
+
+    def uncentered(self, width: int) -> Matrix:
+        """The first `width` columns of `change`, with no term moving an intercept.
+
+        At degree 1 that is diagonal, and a large one is given as a vector.
+        """
+        design, (lower, upper) = self.design, self.design.monomials.pairs
+        if self._is_diagonal(width):
+            return self._entries[lower == upper][design.layout.monomial[:width]]
+        change = design.spread_out(np.where((lower == 0) & (upper > 0), 0, self._entries))
+        return change if width == design.width else change[:width, :width]
+
+    def in_basis(self, scaled: Floats) -> Floats:
+        """The leading penalized weights in the basis, from their scaled ones."""
+        width = (free := self.design.layout.free) + len(scaled)
+        if self._is_diagonal(width):
+            return self.uncentered(width)[free:, None] * scaled
+        return self._penalized(width) @ scaled
+
+    def _is_diagonal(self, width: int) -> bool:
+        return _FEW < width <= self.design.width_at(1)
+
+    def _penalized(self, width: int) -> Matrix:
         """The part of `change` for the penalized weights among the first `width`."""
         own = slice(self.design.layout.free, width)
         return self.change[own, own]
@@ -66,7 +99,7 @@ class Scaler:
         free, summary = self.design.layout.free, self._summary
         with np.errstate(over="ignore", invalid="ignore"):
             reduced = summary.factor[free : min(width, summary.height), free:width]
-            return reduced @ self.penalized(width)
+            return reduced @ self._penalized(width)
 
     @lazy
     def variances(self) -> Floats:

@@ -1,12 +1,13 @@
 """A quadratic model of the cost along some directions, which proposes the next step."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
-from ..matrices import Matrix
+from .directions import Directions
 from .loss_sums import RowLossSum
 
 
@@ -14,18 +15,18 @@ class Step(NamedTuple):
     amounts: Floats  # directions × outputs
     promise: float  # the decrease in cost, to first order
     fresh: bool  # from the Hessian at this very point
-    bound: float = 0.0  # what a step might still gain, if the model has no Hessian to tell
 
 
 class LocalModel(ABC):
-    """Keeps its Hessian from step to step and from λ to λ, until told to forget it.
+    """Keeps its Hessian from step to step and from λ to λ, until told to forget it."""
 
-    The directions are the columns of `to_basis`: the intercepts, and then the penalized ones.
-    """
+    def __init__(self, total: RowLossSum, directions: Directions, variances: Floats) -> None:
+        self.total, self.directions, self.variances = total, directions, variances
+        self.free = directions.free
 
-    def __init__(self, total: RowLossSum, to_basis: Matrix, variances: Floats) -> None:
-        self.total, self.to_basis, self.variances = total, to_basis, variances
-        self.free, self.transposed = total.design.layout.free, to_basis.T
+    @abstractmethod
+    def price(self, gradient: Floats, scaled: Floats, lam: float) -> float:
+        """How many rough steps cost as much as this model's; 0 where they should not be tried."""
 
     @abstractmethod
     def penalty(self, scaled: Floats) -> float:
@@ -50,11 +51,17 @@ class LocalModel(ABC):
     def scaled_step(self, amounts: Floats) -> Floats:
         return amounts[self.free :]
 
-    def rough_diagonal(self) -> Floats:
-        """Of the loss's Hessian, for each direction, without a pass over the rows."""
-        total = self.total
-        return total.count * min(total.loss.steepest, 1 / total.shape.outputs) * self.variances
-
     def reach(self, amounts: Floats) -> float:
         """Roughly how far a step moves the scores."""
         return float(np.sqrt((self.variances @ (amounts * amounts)).max()))
+
+
+def steps_left(promises: list[float], goal: float) -> float:
+    """How many more steps the goal takes at the recent pace, or 0 while that is unknown."""
+    span = len(promises) // 2
+    earlier, least = min(promises[:-span]), min(promises[-span:])
+    if span < 4 or min(least, goal) <= 0:
+        return 0
+    if least >= earlier:
+        return math.inf
+    return span * math.log(least / goal) / math.log(earlier / least)

@@ -13,6 +13,7 @@ from ..features.rows import Rows
 from ..losses import loss_for
 from ..matrices import Matrix, dense
 from ..shape import KEPT_CELLS
+from .directions import Directions
 from .qr import reduce_rows, squared_errors
 
 
@@ -83,26 +84,31 @@ class RowLossSum:
         """Views, which SciPy would make anew for each product, at more than its cost."""
         return [columns.T for columns, _ in self._kept]
 
-    def hessian(self, weights: Floats, directions: Matrix | None = None) -> Floats:
-        """The Hessian in basis weights, or in the amounts of `directions`, output by output."""
-        along, width = None, len(weights)
-        if (
-            directions is not None
-            and not self.shape.is_sparse
-            and (2 * directions.shape[1] < width or self.count < width)
-        ):
-            along = directions.T  # changing the columns costs less than changing the Hessian
+    @lazy
+    def rough_columns(self) -> Matrix:
+        """All columns as one matrix: sparse, or else in single precision."""
+        if self.shape.is_sparse:
+            blocks = [columns for columns, _ in self.blocks()]
+            return sparse.hstack(blocks, format="csc") if blocks[1:] else blocks[0]
+        matrix, end = np.empty((self.shape.width, self.count), np.float32), 0
+        for columns, target in self.blocks():
+            matrix[:, end : (end := end + len(target))] = columns
+        return matrix
+
+    def hessian(self, weights: Floats, directions: Directions) -> Floats:
+        """The Hessian at these basis weights, in amounts of `directions`, output by output."""
+        width = directions.width
+        # Changing the columns can cost less than changing the Hessian.
+        early = not self.shape.is_sparse and (2 * directions.count < width or self.count < width)
         hessian = None
         for columns, _ in self.blocks():
-            scores = weights.T @ columns
-            part = self.loss.curvature(scores, columns if along is None else along @ columns)
+            own = columns if width == len(weights) else columns[directions.rows]
+            part = self.loss.curvature(weights.T @ columns, directions.of(own) if early else own)
             if hessian is not None:
                 part += hessian
             hessian = part
-        if directions is None or along is not None:
-            return dense(hessian)
         pulse()
-        return change_basis(hessian, directions)
+        return dense(hessian) if early else directions.hessian(hessian)
 
 
 LossSum = ReducedLossSum | RowLossSum
@@ -112,15 +118,3 @@ def loss_sum_of(design: Design, rows: Rows) -> LossSum:
     if design.schema.classes is None:
         return ReducedLossSum(reduce_rows(design, rows), len(rows))
     return RowLossSum(design, rows)
-
-
-def change_basis(hessian: Matrix, directions: Matrix) -> Floats:
-    """A Hessian in basis weights, as one in the amounts of `directions`, output by output."""
-    width, size = directions.shape
-    outputs = hessian.shape[0] // width
-    if not isinstance(directions, np.ndarray):
-        along = sparse.block_diag([directions.T] * outputs, "csr") if outputs > 1 else directions.T
-        return along @ (along @ dense(hessian)).T
-    right = (dense(hessian).reshape(-1, width) @ directions).reshape(outputs, width, outputs * size)
-    pulse()
-    return (directions.T @ right).reshape(outputs * size, outputs * size)

@@ -3,17 +3,19 @@
 import math
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ...arrays import Floats
 from ..features.scaling import Scaler
 from ..matrices import dense
 from ..shape import NARROW
 from .least_squares import Unpenalized
-from .local_model import LocalModel, Step
+from .local_model import LocalModel, Step, steps_left
 from .loss_sums import RowLossSum
 from .quasi_newton import QuasiNewton
 from .reduced_rows import ReducedRows
 from .ridge import WELL_POSED, ridge_directions
+from .rough_steps import Outcome, RoughSteps
 from .working_set import WorkingSet
 
 Optimum = tuple[Floats, Floats]  # the weights in the basis, and the penalized terms' scaled ones
@@ -38,6 +40,7 @@ class Newton:
         # Slow steps leave more undone than they promise; least squares is held to more digits.
         self._slow_margin = 1e-6 if total.design.schema.classes is None else 0.01
         self._model: LocalModel | None = None
+        self._rough: RoughSteps | None = None
 
     def penalized(self, scaler: Scaler, kind: str, lam: float) -> Optimum:
         """The optimum at λ > 0. Every call must name the same scaler and penalty."""
@@ -49,11 +52,11 @@ class Newton:
             to_basis, to_scaled, _ = ridge_directions(training, scaler, width, lam)
             self._model = self._whitened(to_basis, to_scaled)
         elif self._model is None:
-            to_basis = training.centered_directions(scaler.penalized(width))
+            directions = training.centered_directions(scaler.uncentered(width))
             self._model = (WorkingSet if kind == "l1" else QuasiNewton)(
-                self.total, to_basis, variances
+                self.total, directions, variances
             )
-        return self._minimize(self._model, lam)
+        return self._approach(self._model, lam) or self._minimize(self._model, lam)
 
     def unpenalized(self) -> Floats | None:
         """The weights at λ = 0, or None if they have no optimum: the classes are separable."""
@@ -62,6 +65,9 @@ class Newton:
         if free + problem.rank >= self.total.count:
             return None
         model = self._whitened(problem.directions(), np.zeros((problem.size, problem.rank)))
+        self._approach(model, 0.0)
+        if self.loss < _SEPARATED:
+            return None
         weights = self._minimize(model, 0.0)[0]
         # Short of an optimum, steps gain nothing any more and yet keep pushing some scores apart.
         last = (weights - self.weights).T
@@ -76,8 +82,30 @@ class Newton:
         training = self.training
         lengths = np.append(training.summary.counts, np.ones(to_basis.shape[1]))
         to_scaled = np.hstack([np.zeros((len(to_scaled), training.free)), to_scaled])
-        to_basis = training.centered_directions(to_basis)
-        return QuasiNewton(self.total, to_basis, lengths / self.total.count, to_scaled)
+        directions = training.centered_directions(block_diag(np.eye(training.free), to_basis))
+        return QuasiNewton(self.total, directions, lengths / self.total.count, to_scaled)
+
+    def _approach(self, model: LocalModel, lam: float) -> Optimum | None:
+        """Take rough steps while they pay. Returns the optimum if they get there, at λ > 0."""
+        if not (
+            self.total.shape.has_rough_steps
+            and (price := model.price(self.gradient, self.scaled, lam))
+        ):
+            return None
+        rough = self._rough = self._rough or RoughSteps(
+            self.total, model.directions, model.variances, isinstance(model, WorkingSet)
+        )
+        rough.begin(lam, price)
+        while lam or self.loss >= _SEPARATED:
+            cost = self.loss + lam * model.penalty(self.scaled)
+            goal = max(cost, self._floor) * (_TOLERANCE * self._slow_margin if lam else _LATE)
+            step, outcome = rough.round(self.weights, self.gradient, self.scaled, goal)
+            if outcome is Outcome.ARRIVED and lam:
+                return self._moved(model, step.amounts)
+            if self._advance(model, step, lam, cost) < 1 or outcome is Outcome.TOO_SLOW:
+                break
+        model.forget()
+        return None
 
     def _minimize(self, model: LocalModel, lam: float) -> Optimum:
         """Step until the next step is too short to need checking. The optimum includes it."""
@@ -88,7 +116,7 @@ class Newton:
             quick = step.fresh or abs(step.promise) * _QUICK < promises[-1]
             goal = _TOLERANCE * max(cost, self._floor) * (1 if quick else self._slow_margin)
             promise = step.promise if step.fresh else abs(step.promise)
-            done = promise <= goal and step.bound <= 1e4 * goal
+            done = promise <= goal
             if done and (step.fresh or lam):
                 if lam and model.reach(step.amounts) > 1e-3:  # along a flat direction: check it
                     self._advance(model, step, lam, cost)
@@ -96,7 +124,7 @@ class Newton:
                 break
             promises.append(promise)
             late = not lam and promise < _LATE * cost
-            if done or (not quick and (late or model.is_spent(_steps_left(promises, goal)))):
+            if done or (not quick and (late or model.is_spent(steps_left(promises, goal)))):
                 model.forget()
                 continue
             length = self._advance(model, step, lam, cost)
@@ -111,7 +139,10 @@ class Newton:
         return self._moved(model, step.amounts)
 
     def _moved(self, model: LocalModel, amounts: Floats) -> Optimum:
-        return self.weights + model.to_basis @ amounts, self.scaled + model.scaled_step(amounts)
+        return (
+            self.weights + model.directions.weights(amounts),
+            self.scaled + model.scaled_step(amounts),
+        )
 
     def _advance(self, model: LocalModel, step: Step, lam: float, cost: float) -> float:
         """Shorten the step until the cost falls. Returns the share taken."""
@@ -129,14 +160,3 @@ class Newton:
                 break
             length *= min(0.5, max(0.1, hope / (2 * (rise + hope))))  # the parabola's minimum
         return 0.0
-
-
-def _steps_left(promises: list[float], goal: float) -> float:
-    """How many more steps the goal takes at the recent pace, or 0 while that is unknown."""
-    span = len(promises) // 2
-    earlier, least = min(promises[:-span]), min(promises[-span:])
-    if span < 4 or min(least, goal) <= 0:
-        return 0
-    if least >= earlier:
-        return math.inf
-    return span * math.log(least / goal) / math.log(earlier / least)

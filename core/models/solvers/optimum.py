@@ -110,7 +110,7 @@ class Solver:
                 last = scaled[: len(last), place, column] = lasso.solve(pull, lams[column], last)
                 self._known[degree, lams[column]] = np.zeros((0, 1)), last[:, None]
         flat = scaled.reshape(top - free, len(widths) * len(lams))
-        return self._arranged((scaler.penalized(top) @ flat).reshape(scaled.shape), scaled)
+        return self._arranged(scaler.in_basis(flat).reshape(scaled.shape), scaled)
 
     def _by_steps(self, degrees: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
         free, outputs = self.training.free, self.training.design.schema.outputs
@@ -174,7 +174,7 @@ def _pull(terms: Floats, target: Floats, weights: Floats) -> Floats:
 def checked_scaler(training: ReducedRows, spec: Spec, width: int) -> Scaler:
     """The spec's scaler, for methods that square the terms."""
     scaler = training.scaler(spec)
-    if not abs(scaler.change[:width, :width]).max() < 1e140:
+    if not scaler.largest(width) < 1e140:
         raise InputError(
             tr(
                 "Without scaling, powers of these inputs are too large to compute with. "

@@ -1,4 +1,4 @@
-"""Steps for the L2 penalty: L-BFGS, starting from the last Hessian or, before any, a diagonal.
+"""Steps for the L2 penalty: L-BFGS, starting from the last Hessian.
 
 Where a Hessian is cheap it is renewed at the first slow step, which is Newton's method.
 """
@@ -11,7 +11,8 @@ from scipy.linalg import lapack
 
 from ...arrays import Floats
 from ...lazy import lazy
-from ..matrices import Matrix, cholesky_solve, damped_cholesky, dense
+from ..matrices import cholesky_solve, damped_cholesky, dense
+from .directions import Directions
 from .local_model import LocalModel, Step
 from .loss_sums import RowLossSum
 from .secants import Secants
@@ -21,21 +22,25 @@ class QuasiNewton(LocalModel):
     def __init__(
         self,
         total: RowLossSum,
-        to_basis: Matrix,
+        directions: Directions,
         variances: Floats,
         to_scaled: Floats | None = None,
     ) -> None:
         """Without `to_scaled`, the directions are the scaled terms themselves."""
-        super().__init__(total, to_basis, variances)
+        super().__init__(total, directions, variances)
         self._to_scaled, shape = to_scaled, total.shape
         self._in_span = to_scaled is None and shape.is_wide
         self._price = shape.hessian_seconds / shape.step_seconds  # in steps
-        self._due = self._price < 8 or (to_scaled is not None and bool(to_scaled.any()))
-        self._slow, self._lam = 0, -1.0
+        self._due, self._slow, self._lam = True, 0, -1.0
         self._hessian: Floats | None = None
-        self._secants = Secants(to_basis.shape[1] * shape.outputs)
+        self._secants = Secants(directions.count * shape.outputs)
         self._moved: Floats | None = None
         self._slope = np.empty(0)
+
+    def price(self, gradient: Floats, scaled: Floats, lam: float) -> float:
+        is_plain = self._to_scaled is None or not lam
+        price = self.total.shape.hessian_price
+        return price if is_plain and self._hessian is None and price >= 8 else 0
 
     def scaled_step(self, amounts: Floats) -> Floats:
         return amounts[self.free :] if self._to_scaled is None else self._to_scaled @ amounts
@@ -50,17 +55,16 @@ class QuasiNewton(LocalModel):
         self._slow += 1
         if self._slow > self._price / 2 and steps_left > 1.5 * self._price:
             return True
-        return self._slow > (3 if self._hessian is None else 1) * self._price
+        return self._slow > self._price
 
     def took(self, amounts: Floats, length: float) -> None:
-        misled = length < 0.5 and self._hessian is not None
-        if misled or (length < 1 and self.is_spent(0)):
+        if length < 0.5 or (length < 1 and self.is_spent(0)):
             self.forget()
         elif self._price > 1:
             self._moved = length * amounts.T.ravel()
 
     def step(self, weights: Floats, gradient: Floats, scaled: Floats, lam: float) -> Step:
-        slopes, outputs = self.transposed @ gradient, gradient.shape[1]
+        slopes, outputs = self.directions.of(gradient), gradient.shape[1]
         if self._to_scaled is None:
             slopes[self.free :] += lam * scaled
         else:
@@ -77,25 +81,21 @@ class QuasiNewton(LocalModel):
         if fresh or lam != self._lam:
             self._lam, self._inverse = lam, self._first_inverse(lam, outputs)
         self._slope, self._moved = slope, None
-        step = self._secants.solve(-slope, self._inverse, rescale=self._hessian is None)
+        step = self._secants.solve(-slope, self._inverse, rescale=False)
         amounts = step.reshape(outputs, -1)
         if outputs > 1:  # softmax ignores what all classes share; keep rounding out of it
             amounts -= amounts.mean(axis=0)
-        bound = float(slope @ slope) / lam if lam and self._hessian is None else 0.0
-        return Step(amounts.T, -float(slope @ step), fresh, bound)
+        return Step(amounts.T, -float(slope @ step), fresh)
 
     def _measure(self, weights: Floats) -> Floats:
         if not self._in_span:
-            return self.total.hessian(weights, self.to_basis)
+            return self.total.hessian(weights, self.directions)
         scores = np.hstack([weights.T @ columns for columns, _ in self.total.blocks()])
         return self.total.loss.curvature(scores, self._span.columns)
 
     def _first_inverse(self, lam: float, outputs: int) -> Callable[[Floats], Floats]:
         """Multiplication by the inverse Hessian, before past steps correct it."""
-        if self._hessian is None:
-            diagonal = self.rough_diagonal()
-            diagonal[self.free :] += lam
-            return np.tile(1 / diagonal, outputs).__mul__
+        assert self._hessian is not None
         matrix, size = self._hessian.copy(), len(self._hessian) // outputs
         for start in range(0, len(matrix), size):
             own = matrix[start : start + size, start : start + size]
@@ -117,7 +117,7 @@ class QuasiNewton(LocalModel):
 
     @lazy
     def _span(self) -> "_RowSpan":
-        blocks = [dense(self.transposed @ columns) for columns, _ in self.total.blocks()]
+        blocks = [self.directions.of(dense(columns)) for columns, _ in self.total.blocks()]
         return _RowSpan(np.hstack(blocks) if blocks[1:] else blocks[0], self.free)
 
 

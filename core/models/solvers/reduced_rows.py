@@ -1,7 +1,6 @@
 """Training rows, summarized once, ready for any scaling, penalty and lower degree."""
 
 import numpy as np
-from scipy import sparse
 
 from ...arrays import Floats
 from ..features.design import Design
@@ -9,6 +8,7 @@ from ..features.rows import Rows
 from ..features.scaling import Scaler
 from ..matrices import Matrix
 from ..spec import Spec
+from .directions import Directions
 from .summary import Summary
 
 
@@ -48,18 +48,13 @@ class ReducedRows:
 
     def with_intercepts(self, weights: Floats, fit_target: bool = True) -> Floats:
         """Put on top the intercepts that best fit the target, or else that center the scores."""
-        intercepts = self.summary.means[:, -1:] * fit_target - self._mean_scores(weights)
+        means = self.summary.means
+        intercepts = means[:, -1:] * fit_target - means[:, self.free :][:, : len(weights)] @ weights
         return np.concatenate([intercepts, weights])
 
-    def centered_directions(self, directions: Matrix) -> Matrix:
-        """In basis weights: each intercept, then each of `directions` with its scores centered."""
-        top = np.hstack([np.eye(self.free), -self._mean_scores(directions)])
-        size, count = directions.shape
-        if isinstance(directions, np.ndarray):
-            return np.vstack([top, np.hstack([np.zeros((size, self.free)), directions])])
-        entries = directions.data, directions.indices + self.free, directions.indptr
-        shifted = sparse.csr_array(entries, (size, self.free + count))
-        return sparse.vstack([sparse.csr_array(top), shifted], format="csr")
-
-    def _mean_scores(self, weights: Matrix) -> Floats:
-        return self.summary.means[:, self.free : self.free + weights.shape[0]] @ weights
+    def centered_directions(self, change: Matrix) -> Directions:
+        """The columns of `change`, or of that diagonal, with the terms' scores centered."""
+        means = self.summary.means[:, : change.shape[0]]
+        offsets = -means * change if change.ndim == 1 else -means @ change
+        offsets[:, : self.free] = 0
+        return Directions(change, offsets)

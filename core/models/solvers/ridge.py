@@ -42,7 +42,7 @@ def ridge(
                 stiff += [(place, column) for column in unsolved]
         del equations
         flat = scaled.reshape(top - free, len(widths) * len(lams))
-        weights = (scaler.penalized(top) @ flat).reshape(scaled.shape)
+        weights = scaler.in_basis(flat).reshape(scaled.shape)
     for place, column in tracked(stiff):
         width, lam = widths[place], lams[column]
         cell = slice(width - free), place, column
@@ -139,7 +139,7 @@ class _FromRows(_Equations):
     def __init__(self, training: ReducedRows, scaler: Scaler, width: int, lams: Floats) -> None:
         super().__init__(lams, training.free)
         self._total = training.summary.total(int(training.design.layout.degree[width - 1]) or 1)
-        self._directions = training.centered_directions(scaler.penalized(width))
+        self._directions = training.centered_directions(scaler.uncentered(width))
         self._mean = training.with_intercepts(np.zeros((width - training.free, 1)))
 
     @lazy
@@ -148,12 +148,14 @@ class _FromRows(_Equations):
         return with_border(gram, self.pull(0 * self._mean)[:, 0])
 
     def pull(self, weights: Floats) -> Floats:
-        directions = self._directions[:, : len(weights)]
-        return -(directions.T @ self._total.gradient(self._mean + directions @ weights))
+        amounts = np.zeros((len(self._mean), weights.shape[1]))
+        amounts[: len(weights)] = weights
+        gradient = self._total.gradient(self._mean + self._directions.weights(amounts))
+        return -self._directions.of(gradient)[: len(weights)]
 
     def as_terms(self) -> _FromTerms:
         blocks, free = list(self._total.blocks()), self.intercepts
-        terms = [dense(self._directions.T @ columns) for columns, _ in blocks]
+        terms = [self._directions.of(dense(columns)) for columns, _ in blocks]
         target = np.concatenate([y - self._mean[:free, 0] @ x[:free] for x, y in blocks])
         return _FromTerms((np.hstack(terms) if terms[1:] else terms[0]).T, target, self.lams, free)
 

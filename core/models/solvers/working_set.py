@@ -1,24 +1,18 @@
-"""Steps for the L1 penalty: proximal Newton, among the terms in use and those next in line.
-
-Where their Hessian is dear, steps without one go first.
-"""
+"""Steps for the L1 penalty: proximal Newton, among the terms in use and those next in line."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Mask
 from .lasso import Lasso
 from .local_model import LocalModel, Step
-from .orthant import OrthantSteps
 
 _FEWEST = 80  # terms in a working set
 
 
 class WorkingSet(LocalModel):
     _lasso: Lasso | None = None
-    _approach: OrthantSteps | None = None
-    _lam = 0.0
 
     @property
     def _curved(self) -> bool:
@@ -29,26 +23,26 @@ class WorkingSet(LocalModel):
         return float(np.abs(scaled).sum())
 
     def forget(self) -> None:
-        self._lasso = self._approach = None
+        self._lasso = None
 
-    def is_spent(self, steps_left: float) -> bool:
-        return self._approach is None
+    def price(self, gradient: Floats, scaled: Floats, lam: float) -> float:
+        """Squared loss seldom gains: its Hessian is measured once, and has no error to mend."""
+        shape = self.total.shape
+        if shape.needs_factor:  # on high powers, rough steps can strand the exact ones
+            return 0
+        _, used, excess = self._standing(gradient, scaled, lam)
+        own = replace(shape, width=min(int((used | (excess > 0)).sum()), shape.rows))
+        price = own.hessian_seconds / shape.rough_step_seconds
+        pays = price > 15 and not shape.is_wide if scaled.any() else price > 3
+        return price if pays and (self._curved or (shape.is_sparse and not shape.is_wide)) else 0
 
     def took(self, amounts: Floats, length: float) -> None:
         if length < 1 or (self._curved and self.reach(amounts) > 0.5):
             self._lasso = None
 
     def step(self, weights: Floats, gradient: Floats, scaled: Floats, lam: float) -> Step:
-        slope, outputs = self.transposed @ gradient, gradient.shape[1]
+        (slope, used, excess), outputs = self._standing(gradient, scaled, lam), gradient.shape[1]
         now = np.concatenate([np.zeros((self.free, outputs)), scaled])
-        excess = np.abs(slope).max(axis=1) - lam * (1 + 1e-10)
-        used = np.count_nonzero(now, axis=1) > 0
-        if lam != self._lam:
-            self._plan_approach(int((used | (excess > 0)).sum()), lam)
-            self._lam = lam
-        if self._approach is not None and (step := self._approach.step(now, slope)):
-            return step
-        self._approach = None
         if self._lasso is not None and (used | (excess > 0))[self._outside].any():
             self.forget()
         fresh = self._lasso is None
@@ -64,18 +58,13 @@ class WorkingSet(LocalModel):
         promise = lams @ (np.abs(start) - np.abs(found)) + pull @ (found - start)
         return Step(amounts, float(promise), fresh)
 
-    def _plan_approach(self, terms: int, lam: float) -> None:
-        """Squared loss seldom gains: its Hessian is measured once, and has no error to mend."""
-        shape, self._approach = self.total.shape, None
-        if shape.needs_factor:  # on high powers, rough steps can strand the exact ones
-            return
-        own = replace(shape, width=min(terms, shape.rows))
-        price, is_first = own.hessian_seconds / shape.step_seconds, not self._lam
-        pays = price > 3 if is_first else price > 15 and not shape.is_wide
-        if pays and (self._curved or (shape.is_sparse and not shape.is_wide)):
-            diagonal = self.rough_diagonal().repeat(shape.outputs)
-            lams = lam * (np.arange(len(diagonal)) >= self.free * shape.outputs)
-            self._approach = OrthantSteps(diagonal, lams, int(min(100 + 3 * price, 400)))
+    def _standing(
+        self, gradient: Floats, scaled: Floats, lam: float
+    ) -> tuple[Floats, Mask, Floats]:
+        """For each direction: its slopes, whether it is in use, and how far a slope exceeds λ."""
+        slope = self.directions.of(gradient)
+        used = np.append(np.zeros(self.free, dtype=bool), scaled.any(axis=1))
+        return slope, used, np.abs(slope).max(axis=1) - lam * (1 + 1e-10)
 
     def _choose(self, used: Floats, excess: Floats) -> None:
         used[: self.free] = True
@@ -92,7 +81,7 @@ class WorkingSet(LocalModel):
         self._inside, self._outside = np.sort(order[:count]), order[count:]
 
     def _measure(self, weights: Floats) -> Lasso:
-        along = self.to_basis[:, self._inside] if len(self._outside) else self.to_basis
+        along = self.directions.at(self._inside) if len(self._outside) else self.directions
         self._hessian, size = self.total.hessian(weights, along), len(self._inside)
         if weights.shape[1] > 1:  # softmax ignores a shift of all intercepts, so pin that
             for place in range(self.free):
