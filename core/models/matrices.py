@@ -25,7 +25,9 @@ _SPARSE_FROM = 150
 def assemble(values: Floats, rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
     """A matrix with these entries: sparse, unless it is too small to gain by that."""
     if shape[0] >= _SPARSE_FROM:
-        return sparse.csr_array((values, (rows, columns)), shape)
+        order = np.argsort(rows, kind="stable")  # several times quicker than SciPy's conversion
+        starts = rows[order].searchsorted(np.arange(shape[0] + 1))
+        return sparse.csr_array((values[order], columns[order], starts), shape)
     matrix = np.zeros(shape)
     matrix[rows, columns] = values
     return matrix

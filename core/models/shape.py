@@ -45,7 +45,12 @@ class Shape:
 
     def prefers_steps(self, lams: int) -> bool:
         """Whether ridge finds this many λ sooner by steps than by the normal equations."""
-        return self.has_rough_steps and self.hessian_price > 12 * (1 + lams)
+        return self.has_rough_steps and not self.is_wide and self.hessian_price > 12 * (1 + lams)
+
+    def prefers_gram(self, lams: int) -> bool:
+        """Whether the lasso finds this many λ sooner from one Gram matrix of all terms."""
+        is_tall = self.rows > 1.5 * self.width and not self.is_sparse
+        return is_tall and (self.hessian_price < 20 or (lams > 3 and self.width <= 1000))
 
     def shares_factors(self, parts: int) -> bool:
         """Whether folds do better to stack their parts' factors than to start from their rows."""

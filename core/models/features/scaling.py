@@ -63,25 +63,24 @@ class Scaler:
         At degree 1 that is diagonal, and a large one is given as a vector.
         """
         design, (lower, upper) = self.design, self.design.monomials.pairs
-        if self._is_diagonal(width):
+        if _FEW < width <= design.width_at(1):
             return self._entries[lower == upper][design.layout.monomial[:width]]
-        change = design.spread_out(np.where((lower == 0) & (upper > 0), 0, self._entries))
-        return change if width == design.width else change[:width, :width]
+        return self._uncentered if width == design.width else self._uncentered[:width, :width]
+
+    @lazy
+    def _uncentered(self) -> Matrix:
+        lower, upper = self.design.monomials.pairs
+        return self.design.spread_out(np.where((lower == 0) & (upper > 0), 0, self._entries))
 
     def in_basis(self, scaled: Floats) -> Floats:
         """The leading penalized weights in the basis, from their scaled ones."""
-        width = (free := self.design.layout.free) + len(scaled)
-        if self._is_diagonal(width):
-            return self.uncentered(width)[free:, None] * scaled
-        return self._penalized(width) @ scaled
-
-    def _is_diagonal(self, width: int) -> bool:
-        return _FEW < width <= self.design.width_at(1)
-
-    def _penalized(self, width: int) -> Matrix:
-        """The part of `change` for the penalized weights among the first `width`."""
-        own = slice(self.design.layout.free, width)
-        return self.change[own, own]
+        free = self.design.layout.free
+        change = self.uncentered(free + len(scaled))
+        if change.ndim == 1:
+            return change[free:, None] * scaled
+        if isinstance(change, np.ndarray):
+            return change[free:, free:] @ scaled
+        return (change @ np.vstack([np.zeros((free, scaled.shape[1])), scaled]))[free:]
 
     @lazy
     def from_basis(self) -> Matrix:
@@ -99,7 +98,7 @@ class Scaler:
         free, summary = self.design.layout.free, self._summary
         with np.errstate(over="ignore", invalid="ignore"):
             reduced = summary.factor[free : min(width, summary.height), free:width]
-            return reduced @ self._penalized(width)
+            return reduced @ self._uncentered[free:width, free:width]
 
     @lazy
     def variances(self) -> Floats:

@@ -60,12 +60,29 @@ class Lasso:
                 break
         return weights / norms
 
+    def path(self, pull_at: Pull, lams: Floats) -> Floats:
+        """The optimum at each λ, as rows. Their signs are guessed together, which is quicker."""
+        norms, starts = self._norms, np.zeros((len(lams), len(self._norms)))
+        pull = pull_at(starts[0]) / norms
+        if len(lams) > 3 and (np.abs(pull) * norms > lams.min()).sum() >= 4 * _MANY:
+            self._guess(starts, starts + pull, lams[:, None] / norms)
+            return np.array(
+                [
+                    self.solve(pull_at, lam, start / norms)
+                    for lam, start in zip(lams, starts, strict=True)
+                ]
+            )
+        last = starts[0]
+        for row in np.argsort(-lams):
+            last = starts[row] = self.solve(pull_at, lams[row], last)
+        return starts
+
     def _guess(self, weights: Floats, pull: Floats, lams: Floats) -> Floats:
         """Move the weights by accelerated proximal gradient steps. Returns the new pull.
 
         Only the signs matter, so single precision will do.
         """
-        size, single = len(weights), self._gram.astype(np.float32)
+        size, single = len(self._gram), self._gram.astype(np.float32)
         probe = np.cos(np.arange(size, dtype=np.float32))
         for _ in range(8):  # the greatest eigenvalue, by power iteration
             probe = single @ (probe / np.sqrt(probe @ probe))
@@ -75,20 +92,22 @@ class Lasso:
         now, push, high = scaled.astype(np.float32)
         single *= np.float32(-rate)
         single.flat[:: size + 1] += 1
-        push += now - single @ now
+        push += now - now @ single
         ahead, low, signs, run, window = now, -high, np.sign(now), 0, 8 + size // 40
         for turn in range(1, 12 * window):
-            new = single @ ahead + push
+            new = ahead @ single + push
             new -= np.minimum(np.maximum(new, low), high)
             move = new - now
-            run = 0 if (ahead - new) @ move > 0 else run + 1  # restart when momentum overshoots
+            run = (
+                0 if np.vdot(ahead - new, move) > 0 else run + 1
+            )  # restart when momentum overshoots
             ahead, now = new + run / (run + 3) * move, new
             if turn % window == 0:
                 pulse()
                 if np.array_equal(signs, signs := np.sign(now)):
                     break
         guess = unit * now.astype(float)
-        after = pull - self._gram @ (guess - weights)
+        after = pull - (guess - weights) @ self._gram
         if _gain(lams, weights, pull, guess, after) <= 0:
             return pull
         weights[:] = guess
@@ -142,4 +161,5 @@ class Lasso:
 
 def _gain(lams: Floats, old: Floats, old_pull: Floats, new: Floats, new_pull: Floats) -> float:
     """How much lower the cost is at the new weights than at the old."""
-    return float((old_pull + new_pull) @ (new - old) / 2 + lams @ (np.abs(old) - np.abs(new)))
+    fit = np.vdot(old_pull + new_pull, new - old) / 2
+    return float(fit + np.vdot(lams, np.abs(old) - np.abs(new)))

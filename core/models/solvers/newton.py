@@ -38,7 +38,7 @@ class Newton:
         # A group with one class takes its intercept to infinity, and so the cost perhaps to zero.
         self._floor = 0.0 if total.design.schema.classes is None else 1e-6
         # Slow steps leave more undone than they promise; least squares is held to more digits.
-        self._slow_margin = 1e-6 if total.design.schema.classes is None else 0.01
+        self._slow_margin = 1e-4 if total.design.schema.classes is None else 0.01
         self._model: LocalModel | None = None
         self._rough: RoughSteps | None = None
 

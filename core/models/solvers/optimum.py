@@ -15,7 +15,7 @@ from .lasso import Lasso
 from .least_squares import Unpenalized
 from .newton import Newton, Optimum
 from .reduced_rows import ReducedRows
-from .ridge import ridge
+from .ridge import benign_equations, ridge
 
 SEPARABLE_LAM = 1e-6
 
@@ -72,7 +72,10 @@ class Solver:
             return self._by_steps, self._by_steps
         if training.summary.reduced:
             return self._ridge if spec.penalty == "l2" else self._lasso, self._least_squares
-        if spec.penalty == "l1" or training.design.shape(len(training.rows)).prefers_steps(count):
+        shape = training.design.shape(len(training.rows))
+        if spec.penalty == "l1" and shape.prefers_gram(count):
+            return self._lasso_on_gram, self._standard_ridge
+        if spec.penalty == "l1" or shape.prefers_steps(count):
             return self._by_steps, self._standard_ridge
         standard = (spec.scaling, spec.prescale) == ("zscore", True)
         return self._standard_ridge if standard else self._ridge, self._standard_ridge
@@ -109,6 +112,18 @@ class Solver:
                     last = self._start(degree, lams[column])[1][:, 0]
                 last = scaled[: len(last), place, column] = lasso.solve(pull, lams[column], last)
                 self._known[degree, lams[column]] = np.zeros((0, 1)), last[:, None]
+        flat = scaled.reshape(top - free, len(widths) * len(lams))
+        return self._arranged(scaler.in_basis(flat).reshape(scaled.shape), scaled)
+
+    def _lasso_on_gram(self, degrees: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
+        free, top = self.training.free, max(widths)
+        scaler = checked_scaler(self.training, self.spec, top)
+        if (equations := benign_equations(self.training, scaler, top)) is None:
+            return self._by_steps(degrees, widths, lams)
+        scaled = np.zeros((top - free, len(widths), len(lams)))
+        for place, size in enumerate(width - free for width in widths):
+            gram, right = np.ascontiguousarray(equations[0][:size, :size]), equations[1][:size]
+            scaled[:size, place] = Lasso(gram).path(partial(_pull_on_gram, gram, right), lams).T
         flat = scaled.reshape(top - free, len(widths) * len(lams))
         return self._arranged(scaler.in_basis(flat).reshape(scaled.shape), scaled)
 
@@ -169,6 +184,10 @@ class Solver:
 
 def _pull(terms: Floats, target: Floats, weights: Floats) -> Floats:
     return (target - terms @ weights) @ terms
+
+
+def _pull_on_gram(gram: Floats, right: Floats, weights: Floats) -> Floats:
+    return right - gram @ weights
 
 
 def checked_scaler(training: ReducedRows, spec: Spec, width: int) -> Scaler:

@@ -7,12 +7,13 @@ the normal equations, then a pivoted QR.
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ...arrays import Floats
 from ...lazy import lazy
 from ...progress import tracked
 from ..features.scaling import Scaler
-from ..matrices import dense
+from ..matrices import cholesky, dense
 from .least_squares import Unpenalized
 from .qr import orthonormalize
 from .reduced_rows import ReducedRows
@@ -52,6 +53,18 @@ def ridge(
         else:
             weights[cell] = Unpenalized(training, width).solve()[:, 0]
     return weights, scaled
+
+
+def benign_equations(
+    training: ReducedRows, scaler: Scaler, width: int
+) -> tuple[Floats, Floats] | None:
+    """Both sides of the penalized terms' normal equations, if those keep 9 digits."""
+    system, free = _FromRows(training, scaler, width, np.empty(0)).system, training.free
+    gram = system[1 + free :, 1 + free :]
+    factor = cholesky(gram.T)
+    if factor is None or lapack.dpocon(factor, np.abs(gram).sum(axis=0).max())[0] * _BENIGN < 1:
+        return None
+    return gram.T, system[1 + free :, 0]
 
 
 def ridge_directions(

@@ -35,6 +35,8 @@ class RoughRows:
         self._columns, self._transposed, self._unit = columns, columns.T, np.float64(unit)
 
     def scores(self, weights: Floats) -> Floats:
+        if isinstance(self._columns, np.ndarray):
+            return self._rough(weights).T @ self._columns * self._unit
         return np.multiply((self._transposed @ self._rough(weights)).T, self._unit, order="C")
 
     def gradient(self, errors: Floats) -> Floats:
@@ -43,7 +45,9 @@ class RoughRows:
 
     def _rough(self, values: Floats) -> Floats:
         # Denormal numbers would slow the product a hundredfold.
-        return (values / self._unit + 1e-20).astype(self._columns.dtype)
+        rough = (values * (1 / self._unit)).astype(self._columns.dtype, copy=False)
+        rough += 1e-20
+        return rough
 
 
 class RoughSteps:

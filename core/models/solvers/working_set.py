@@ -33,8 +33,11 @@ class WorkingSet(LocalModel):
         _, used, excess = self._standing(gradient, scaled, lam)
         own = replace(shape, width=min(int((used | (excess > 0)).sum()), shape.rows))
         price = own.hessian_seconds / shape.rough_step_seconds
-        pays = price > 15 and not shape.is_wide if scaled.any() else price > 3
-        return price if pays and (self._curved or (shape.is_sparse and not shape.is_wide)) else 0
+        if self._curved:
+            pays = price > 15 and not shape.is_wide if scaled.any() else price > 3
+        else:
+            pays = price > 15 and not shape.is_wide and (shape.is_sparse or not scaled.any())
+        return price if pays else 0
 
     def took(self, amounts: Floats, length: float) -> None:
         if length < 1 or (self._curved and self.reach(amounts) > 0.5):
