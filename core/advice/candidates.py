@@ -17,15 +17,16 @@ _SHORT_LISTS = (8, 4)  # few inputs can afford higher degrees
 def input_lists(frame: pd.DataFrame, ranking: Ranking, most_weights: int) -> list[list[str]]:
     """As many columns as fit, those that surely matter, and the best few of those."""
     fitting: list[str] = []
-    chosen, spent = ranking.chosen, 0
+    chosen, spent, labelled = ranking.chosen, 0, columns.labelled_and_dated(frame)[0]
     for name in [*chosen, *ranking.others]:
-        weights = 1 if columns.is_quantity(frame[name]) else frame[name].nunique(dropna=False) - 1
+        weights = frame[name].nunique(dropna=False) - 1 if name in labelled else 1
         if spent + weights <= most_weights or not fitting:
             fitting.append(name)
             spent += weights
     chosen = [name for name in chosen if name in fitting]
     lists = [chosen, fitting, *(chosen[:count] for count in _SHORT_LISTS)]
-    in_table_order = (tuple(name for name in frame if name in names) for names in lists if names)
+    order = frame.columns.tolist()
+    in_table_order = (tuple(filter(set(names).__contains__, order)) for names in lists if names)
     return [list(names) for names in dict.fromkeys(in_table_order)]
 
 
@@ -34,10 +35,12 @@ def families(
 ) -> list[Spec]:
     """Variations of `template` on each list of inputs, the most promising first."""
     plain, varied, grouped = [], [], []
+    texts, dated = columns.labelled_and_dated(frame)
+    apart = {*texts, *template.categorical, template.group}
     for names in lists:
-        apart = (*template.categorical, template.group)
-        numeric = [n for n in names if columns.is_quantity(frame[n]) and n not in apart]
-        spec = replace(template, inputs=names, seasons=_seasons(frame, numeric))
+        numeric = [name for name in names if name not in apart]
+        seasons = _seasons(frame, [name for name in numeric if name in dated])
+        spec = replace(template, inputs=names, seasons=seasons)
         plain.append(spec)
         if spec.seasons:
             varied.append(replace(spec, seasons=()))
@@ -46,7 +49,7 @@ def families(
         if len(numeric) > 1:
             varied.append(replace(spec, cross_terms=not spec.cross_terms))
         if numeric:
-            labelled = [name for name in telling if name in names and name not in numeric]
+            labelled = [name for name in telling if name in names and name in apart]
             few = [name for name in labelled if _can_group(frame, name, template)]
             grouped += [replace(spec, group=name) for name in few[:_MOST_GROUPS]]
     return [*plain[:2], *varied[:2], *grouped[:2], *plain[2:], *grouped[2:], *varied[2:]]
@@ -62,5 +65,5 @@ def _can_group(frame: pd.DataFrame, name: str, spec: Spec) -> bool:
 
 
 def _seasons(frame: pd.DataFrame, names: list[str]) -> tuple[str, ...]:
-    dates = [columns.as_numbers(frame[name]) for name in names if columns.is_date(frame[name])]
+    dates = [columns.as_numbers(frame[name]) for name in names]
     return tuple(dict.fromkeys(season for days in dates for season in possible_seasons(days)))

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..messages import N_, listed, tr
-from ..progress import tracked
 from ..tables import columns
 from ..tables.giveaways import giveaways
-from ..tables.profiles import is_named_as_id, profile_of
+from ..tables.profiles import ColumnProfile, is_named_as_id, profiles_of
 from ..tables.split import Split
 
 _MOST_ROWS = 2000
@@ -33,12 +32,14 @@ def left_out_columns(
     put_back: Collection[str] = (),
 ) -> dict[str, str]:
     """The columns that should not be inputs, each with a key of REASONS."""
-    frame = train[columns.column_of(train, target).notna()]
+    has_target = columns.column_of(train, target).notna()
+    frame = train if has_target.all() else train[has_target]
     if len(frame) > _MOST_ROWS:
         chosen = np.random.default_rng(0).choice(len(frame), _MOST_ROWS, replace=False)
         frame = frame.iloc[np.sort(chosen)]
-    names = [name for name in frame if name != target]
-    found = {name: _reason(columns.column_of(train, name)) for name in tracked(names)}
+    profiles = profiles_of(train)
+    names = [name for name in profiles if name != target]
+    found = {name: _reason(train, name, profiles[name]) for name in names}
     if split and split.column in found and split.kind in ("last", "column"):
         found[split.column] = "" if split.ordered else "split"  # a count that orders rows is time
     if split and split.together in found:
@@ -46,7 +47,7 @@ def left_out_columns(
     usable = [name for name in names if not found[name] or name in put_back]
     if not usable:  # all that is left to learn from is a count, such as the level of a post
         counts = [n for n in names if found[n] == "id" and columns.is_number(frame[n])]
-        found |= dict.fromkeys((n for n in counts if not is_named_as_id(frame[n])), "")
+        found |= dict.fromkeys((n for n in counts if not is_named_as_id(n)), "")
     if len(usable) > 1:
         telling = giveaways(frame, target, usable, classifies)
         if len(telling) < len(usable):
@@ -60,14 +61,14 @@ def left_out_sentences(left_out: Mapping[str, str]) -> list[str]:
     return [tr(REASONS[reason], names=listed(names)) for reason, names in named.items() if names]
 
 
-def _reason(column: pd.Series) -> str:
-    profile = profile_of(column)
+def _reason(train: pd.DataFrame, name: str, profile: ColumnProfile) -> str:
     if profile.distinct + (profile.kind == "text" and profile.filled < 1) < 2:
         return "constant"
     if profile.is_id:
         return "id"
-    if profile.kind == "date" or not (profile.kind == "text" or is_named_as_id(column)):
+    if profile.kind == "date" or not (profile.kind == "text" or is_named_as_id(name)):
         return ""
+    column = train[name]
     distinct, count = column.nunique(), column.count()
     if profile.kind == "number":  # an ID that some rows share; a code with few values is a category
         return "id" if distinct > max(count / 10, 20) and (column.dropna() % 1 == 0).all() else ""

@@ -129,7 +129,7 @@ def recommend(
     Left open, the first date decides.
     """
     if in_time is None:
-        in_time = first_date(train, [name for name in train if name != target]) or False
+        in_time = first_date(train, [n for n in train.columns.tolist() if n != target]) or False
     split = _split(in_time, seed=seed, folds=folds, together=together)
     return search_columns(train, target, task, split, put_back)
 
@@ -140,7 +140,7 @@ def search_columns(
     """Search every usable column, on the folds of `split`."""
     for name in (target, *put_back):
         columns.column_of(train, name)
-    template = Spec(target, [name for name in train if name != target], task)
+    template = Spec(target, [name for name in train.columns.tolist() if name != target], task)
     sample = Sample(train, template, split)
     rows = target_rows(sample.frame, template)
     frame = sample.independent(rows.index)
@@ -177,7 +177,7 @@ def search_inputs(train: pd.DataFrame, spec: Spec, folds: Any = 5) -> Search:
 
 def first_date(train: pd.DataFrame, names: list[str]) -> str | None:
     """The first of these columns that can put the rows in time order."""
-    dates = (name for name in names if columns.is_date(columns.column_of(train, name)))
+    dates = filter(columns.labelled_and_dated(train)[1].__contains__, names)
     return next(
         (n for n in dates if train[n].count() > 0.9 * len(train) and train[n].nunique() > 2), None
     )

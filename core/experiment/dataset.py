@@ -9,10 +9,9 @@ from ..advice.screening import left_out_columns
 from ..arrays import Floats, Ints
 from ..cache import cached
 from ..lazy import lazy
-from ..progress import tracked
 from ..samples import SAMPLES, drawn, sample_frame
 from ..tables import columns
-from ..tables.profiles import ColumnProfile, profile_of
+from ..tables.profiles import ColumnProfile, profiles_of
 from ..tables.reading import Table, read_table
 from ..tables.split import Split
 from .settings import DraftSpec, ReadOptions, Settings, Source
@@ -45,7 +44,7 @@ class Dataset:
 
     @lazy
     def profiles(self) -> dict[str, ColumnProfile]:
-        return {name: profile_of(self.frame[name]) for name in tracked(list(self.frame.columns))}
+        return profiles_of(self.frame)
 
     @cached
     def levels(self, name: str) -> list[str]:

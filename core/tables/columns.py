@@ -96,3 +96,11 @@ def as_labels(column: pd.Series) -> tuple[Ints, pd.Index]:
         return pd.factorize(column, sort=True)
     except TypeError:  # values of several types have no order of their own
         return pd.factorize(column.map(label_text, na_action="ignore"), sort=True)
+
+
+def labelled_and_dated(frame: pd.DataFrame) -> tuple[set[str], set[str]]:
+    """The names of the columns that hold labels, and of those that hold dates."""
+    kinds = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+    others = {name: column_of(frame, name) for name, own in kinds if own.kind not in "fiu"}
+    labelled = {name for name, column in others.items() if not is_quantity(column)}
+    return labelled, {name for name, column in others.items() if is_date(column)}

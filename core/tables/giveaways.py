@@ -1,16 +1,19 @@
 """Find columns that give the target away, and so are unlikely to be known before it is."""
 
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Mask
 from ..progress import tracked
 from . import columns
+from .plain import plain_columns
 
 _FEWEST_ROWS = 10
 _ROUNDING = 2e-4  # the share of the target's variance that a rounded copy may leave
-_MOST_PARTS = 12
+_MOST_PARTS, _MOST_BANDS = 12, 20
 _UNLIKELY = np.log(1e6)  # the odds against an order that chance must have
 
 
@@ -18,12 +21,36 @@ def giveaways(frame: pd.DataFrame, target: str, names: list[str], classifies: bo
     """Those of `names` that are the target in another form, or parts that sum to it."""
     classes = pd.factorize(frame[target])[0]
     y = None if classifies else columns.as_numbers(frame[target])
-    own = {name: frame[name] for name in names}
-    numbers = {name: columns.as_numbers(c) for name, c in own.items() if columns.is_number(c)}
-    found = [name for name in tracked(names) if _tells(own[name], numbers.get(name), classes, y)]
+    plain = plain_columns(frame, names)
+    numbers = dict(zip(plain.names, plain.numbers, strict=True))
+    cleared = set(compress(plain.names, ~_may_tell(plain.numbers, classes, y)))
+    found = []
+    for name in tracked([name for name in names if name not in cleared]):
+        if columns.is_number(column := frame[name]):
+            numbers[name] = columns.as_numbers(column)
+        found += [name] * _tells(column, numbers.get(name), classes, y)
     if y is not None:
-        found += _parts({name: x for name, x in numbers.items() if name not in found}, y)
+        found += _parts({n: numbers[n] for n in names if n in numbers and n not in found}, y)
     return found
+
+
+def _may_tell(numbers: Floats, wanted: Ints, y: Floats | None) -> Mask:
+    """A quick test of many columns at once, passed by all for which `_tells` is true."""
+    target = np.where(wanted < 0, np.nan, wanted) if y is None else y
+    order = np.argsort(target)[: np.count_nonzero(~np.isnan(target))]
+    if not len(numbers) or len(order) < _FEWEST_ROWS:
+        return np.ones(len(numbers), dtype=bool)
+    ordered, target, half = numbers.take(order, axis=1), target[order], len(order) // 2
+    if y is None:  # the classes' ranges must not overlap
+        starts = np.unique(target, return_index=True)[1]
+        low, high = np.fmin.reduceat(ordered, starts, 1), np.fmax.reduceat(ordered, starts, 1)
+        spans = np.fmax.reduce(high, axis=1) - np.fmin.reduce(low, axis=1)
+        return ~(np.nansum(high - low, axis=1) > spans)
+    before, after = ordered[:, :-1], ordered[:, 1:]
+    has_bands = ((before < after) | (before > after)).sum(axis=1) < _MOST_BANDS
+    low, high, apart = ordered[:, :half], ordered[:, -half:], target[:half] < target[-half:]
+    rises, falls = ((low < high) & apart).sum(axis=1), ((low > high) & apart).sum(axis=1)
+    return has_bands | (2 * np.abs(rises - falls) >= rises + falls)
 
 
 def _tells(column: pd.Series, x: Floats | None, wanted: Ints, y: Floats | None) -> bool:
@@ -43,7 +70,7 @@ def _tells(column: pd.Series, x: Floats | None, wanted: Ints, y: Floats | None) 
         return True  # each level has one value of the target
     if y is None:
         return x is not None and _are_bands(wanted, x)
-    if has_levels and own.max() < 20 and _are_bands(own, y):
+    if has_levels and own.max() < _MOST_BANDS and _are_bands(own, y):
         return True
     return x is not None and _is_rescaled(x, y)
 
@@ -104,17 +131,23 @@ def _parts(numbers: dict[str, Floats], y: Floats) -> list[str]:
     known = known[_usual(y[known])]
     if not np.ptp(y[known]):
         return []
-    x = np.nan_to_num([values[known] for values in numbers.values()]).T
-    x, y = x - x.mean(axis=0), y[known] - y[known].mean()
-    rest, sizes, chosen = x.copy(), (x * x).sum(axis=0), []
-    for _ in tracked(range(min(2 * _MOST_PARTS, x.shape[1], len(y) // 2))):
-        left = (rest * rest).sum(axis=0)
-        left = np.where(left > 1e-12 * sizes, left, np.inf)
-        chosen.append(int((np.abs(y @ rest) / np.sqrt(left)).argmax()))
-        direction = rest[:, chosen[-1]] / np.sqrt(left[chosen[-1]])
-        rest -= np.outer(direction, direction @ rest)
-    signs = np.linalg.lstsq(x[:, chosen], y)[0].round().clip(-1, 1)
-    if not _is_rounding(y - x[:, chosen] @ signs, y):
+    x = np.array(list(numbers.values())).take(known, axis=1)
+    x[np.isnan(x)] = 0
+    x -= x.mean(axis=1, keepdims=True)
+    y, sizes, chosen = y[known] - y[known].mean(), np.vecdot(x, x), list[int]()
+    left, pulls, directions = sizes.copy(), x @ y, np.empty((0, len(y)))
+    for _ in tracked(range(min(2 * _MOST_PARTS, len(x), len(y) // 2))):  # forward selection
+        if not (is_new := left > 1e-12 * sizes).any():
+            break
+        chosen.append(int((np.abs(pulls) / np.sqrt(np.where(is_new, left, np.inf))).argmax()))
+        direction = x[chosen[-1]]
+        for _ in range(2):
+            direction = direction - directions @ direction @ directions
+        direction /= np.linalg.norm(direction) or 1
+        along, directions = x @ direction, np.vstack([directions, direction])
+        left, pulls = left - along**2, pulls - along * (direction @ y)
+    signs = np.linalg.lstsq(x[chosen].T, y)[0].round().clip(-1, 1)
+    if not _is_rounding(y - signs @ x[chosen], y):
         return []
     parts = set(np.array(chosen)[signs != 0])
     return [name for place, name in enumerate(numbers) if place in parts]

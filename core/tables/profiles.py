@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,9 @@ import pandas as pd
 from .. import limits
 from ..arrays import Floats, Ints
 from ..messages import InputError, tr
+from ..progress import tracked
 from . import columns
+from .plain import plain_columns
 
 MOST_LEVELS = 50  # of a column offered as a group, or to split by
 _SAMPLE = 2000
@@ -61,12 +64,29 @@ def profile_of(column: pd.Series) -> ColumnProfile:
         and kind == "number"
         and (np.round(sample := np.asarray(sample, float)) == sample).all()
     ):
-        is_id = is_named_as_id(column) or _counts_rows(column)
+        is_id = is_named_as_id(column.name) or _counts_rows(column)
     return ColumnProfile(kind, int(distinct), float(is_known.sum()) / max(len(values), 1), is_id)
 
 
-def is_named_as_id(column: pd.Series) -> bool:
-    return bool(_ID_NAME.search(str(column.name)))
+def profiles_of(frame: pd.DataFrame) -> dict[str, ColumnProfile]:
+    """Of every column. Those that a sample of plain numbers settles are done together."""
+    names, step = frame.columns.tolist(), max(1, len(frame) // _SAMPLE)
+    plain, found = plain_columns(frame.iloc[::step], names), {}
+    if plain.names and len(frame):
+        ordered = np.sort(plain.numbers)
+        known = (ordered == ordered).sum(axis=1)
+        distinct = (ordered[:, 1:] > ordered[:, :-1]).sum(axis=1) + (known > 0)
+        is_whole = ~(np.floor(ordered) < ordered).any(axis=1)
+        may_be_id = is_whole & ((distinct == known) | (np.fmax.reduce(np.abs(ordered), 1) > 2**53))
+        settled = ~may_be_id & ((distinct > MOST_LEVELS) | (step == 1))
+        filled = known if step == 1 else frame.count()[list(plain.names)].to_numpy()
+        own = zip(plain.names, distinct.tolist(), (filled / len(frame)).tolist(), strict=True)
+        found = {n: ColumnProfile("number", d, f, False) for n, d, f in compress(own, settled)}
+    return {n: found.get(n) or profile_of(columns.column_of(frame, n)) for n in tracked(names)}
+
+
+def is_named_as_id(name: object) -> bool:
+    return bool(_ID_NAME.search(str(name)))
 
 
 def _counts_rows(column: pd.Series) -> bool:
@@ -82,7 +102,7 @@ def guess_target(frame: pd.DataFrame, profiles: dict[str, ColumnProfile] | None 
 
     That is one with a telling name, the only labels among many measurements, or else the last.
     """
-    known = profiles or {name: profile_of(columns.column_of(frame, name)) for name in frame}
+    known = profiles or profiles_of(frame)
     if len(known) < 2:
         raise InputError(
             tr(

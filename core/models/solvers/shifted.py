@@ -66,7 +66,8 @@ def _by_tridiagonal(system: Floats, lams: Floats, worst: float | None) -> Solved
     reflectors, first = packed[1:, :-1], np.zeros((len(lams), size))
     first[:, 0], beside[0] = beside[0], 0
     stiff: list[int] = []
-    if worst is not None:
+    greatest = diagonal.max() + 2 * np.abs(beside).max()  # at most, by Gershgorin's circles
+    if worst is not None and not greatest < (worst - 1) * lams.min():
         values = lapack.dsterf(diagonal[1:], beside[1:])[0] if size > 1 else diagonal[1:]
         stiff, lams = _set_aside(values, lams, worst)
     # All λ go to LAPACK as one long tridiagonal system, with a zero between each and the next.
