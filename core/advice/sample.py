@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..models.features.rows import Rows
+from ..models.solvers.newton import TOLERANCE
 from ..models.spec import Spec
 from ..studies.folds import folds_for, make_folds
 from ..studies.validation import ReducedFolds, Validation
@@ -51,9 +52,9 @@ class Sample:
             groups = np.arange(len(groups))
         return self.frame.iloc[index[first_of_each(groups[index])]]
 
-    def validation(self, rows: Rows, degree: int) -> Validation:
+    def validation(self, rows: Rows, degree: int, tolerance: float = TOLERANCE) -> Validation:
         if self._given_folds is None:
             folds = folds_for(self.split, self.frame, rows, self.groups)
         else:
             folds = make_folds(rows, self._given_folds)
-        return Validation(ReducedFolds(rows, folds, degree), rows.schema.spec)
+        return Validation(ReducedFolds(rows, folds, degree), rows.schema.spec, tolerance)

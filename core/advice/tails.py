@@ -29,7 +29,7 @@ class Tails:
         scores = _z_scores(self._values)
         farthest = np.abs(scores).max(axis=1)
         is_open = farthest > _EVEN_REACH
-        is_skewed = np.abs((scores**3).mean(axis=1)) > _SKEWED
+        is_skewed = np.abs(np.vecdot(scores * scores, scores) / scores.shape[1]) > _SKEWED
         beyond_normal = farthest > np.sqrt(2 * np.log(scores.size)) + 0.3
         if (beyond_normal | (is_open & is_skewed)).any():
             return 1

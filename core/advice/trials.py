@@ -21,6 +21,7 @@ _CHEAP_WEIGHTS = {False: 60, True: 30}  # up to here, a degree without a gain en
 _MOST_PLAIN_WEIGHTS, _MOST_CLASS_TERMS, _MOST_TERMS_ON_FEW_ROWS = 1000, 400, 100
 _FIRST_DEGREES = 8
 _BUDGET = 3.0  # in the units of `cost`
+_TOLERANCE = 1e-7  # gives losses to about five digits, far more than a comparison can use
 _CLASS_LAMS = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)
 
 
@@ -78,7 +79,7 @@ class Trials:
                 self.cut_short = True
                 break
             if validation is None or validation.reduced.degree < top:
-                validation = self.sample.validation(rows, top)
+                validation = self.sample.validation(rows, top, _TOLERANCE)
             if not self.found:
                 self.baseline = baseline_row_losses(validation.reduced)
             new = self._try(validation, batch, size, tails)

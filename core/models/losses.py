@@ -13,7 +13,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .features.rows import Schema
 from .matrices import Matrix, dense
 
@@ -99,17 +99,17 @@ class Softmax:
         return np.log(_exp(shifted).sum(axis=-2)) - own
 
     def slope(self, scores: Floats, target: Floats) -> Floats:
-        shares = probabilities(scores)
-        shares[target.astype(int), np.arange(len(target))] -= 1
+        shares = np.ascontiguousarray(probabilities(scores))
+        shares.ravel()[_places(target)] -= 1
         return shares
 
     def sum_and_slope(self, scores: Floats, target: Floats) -> tuple[float, Floats]:
-        shifted, own = scores - scores.max(axis=0), (target.astype(int), np.arange(len(target)))
+        shifted, own = np.subtract(scores, scores.max(axis=0), order="C"), _places(target)
         odds = _exp(shifted)
         totals = odds.sum(axis=0)
-        odds /= totals
-        odds[own] -= 1
-        return float((np.log(totals) - shifted[own]).sum()), odds
+        odds *= 1 / totals
+        odds.ravel()[own] -= 1
+        return float((np.log(totals) - shifted.take(own)).sum()), odds
 
     def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
         width, shares = columns.shape[0], probabilities(scores)
@@ -147,6 +147,11 @@ def probabilities(scores: Floats) -> Floats:
     odds = _exp(scores - scores.max(axis=-2, keepdims=True))
     odds *= 1 / odds.sum(axis=-2, keepdims=True)
     return odds
+
+
+def _places(target: Floats) -> Ints:
+    """Of each row's own class, among flattened scores."""
+    return target.astype(int) * len(target) + np.arange(len(target))
 
 
 def _log_of_product(factors: Floats, greatest_log: float) -> float:

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from ..models.features.size import Size
-from ..models.solvers.qr import column_norms
 from ..progress import tracked
 from .validation import Validation
 
@@ -30,13 +29,12 @@ def reach(size: Size, iterative: bool) -> int:
 def lam_ladder(validation: Validation, degree: int) -> list[float]:
     """0, then round values up to one that flattens the model at `degree`."""
     training, spec = validation.reduced.whole, validation.spec
-    width = training.design.width_at(degree) - training.free
-    with np.errstate(over="ignore"):
-        norms = column_norms(training.scaler(spec).terms[:width, :width])
+    variances = training.scaler(spec).variances[training.free : training.design.width_at(degree)]
+    root = np.sqrt(len(training.rows))
+    norms = root * np.sqrt(variances)
     largest = float(np.clip(np.nan_to_num(norms).max(initial=1e-9), 1e-9, 1e20))
     if spec.penalty == "l1":
-        variation = np.linalg.norm(training.factor[1:, -1]) or 1.0
-        pull = np.sqrt(len(training.rows)) / 2 if spec.classifies else variation
+        pull = root / 2 if spec.classifies else root * training.rows.target.std() or 1.0
         high = int(np.ceil(np.log10(largest * pull)))
         low = min(high, int(np.ceil(np.log10(pull) + 1))) - 6
     else:

@@ -15,6 +15,7 @@ from ..models.losses import loss_for
 from ..models.model import Model, optimal_model
 from ..models.shape import KEPT_CELLS
 from ..models.solvers.loss_sums import LossSum, ReducedLossSum
+from ..models.solvers.newton import TOLERANCE
 from ..models.solvers.optimum import Optima, Solver
 from ..models.solvers.reduced_rows import ReducedRows
 from ..models.spec import Spec, checked_degree, checked_lam
@@ -58,8 +59,9 @@ class ReducedFolds:
 class Validation:
     """Losses for one scaling and penalty. It remembers them, so interrupted work is not lost."""
 
-    def __init__(self, reduced: ReducedFolds, spec: Spec) -> None:
-        self.reduced, self.spec = reduced, spec
+    def __init__(self, reduced: ReducedFolds, spec: Spec, tolerance: float = TOLERANCE) -> None:
+        """`tolerance` is that of the folds' iterative fits."""
+        self.reduced, self.spec, self._tolerance = reduced, spec, tolerance
         self.whole = Solver(reduced.whole, spec)
         self._solvers: dict[int, Solver] = {}
         # (degree, λ): the summed training loss, then each fold's summed held-out loss.
@@ -128,7 +130,7 @@ class Validation:
         self, number: int, degrees: Sequence[int], lams: Sequence[float]
     ) -> tuple[Fold, Optima]:
         fold = self.reduced.fold(number)
-        solver = self._solvers.get(number) or Solver(fold.training, self.spec)
+        solver = self._solvers.get(number) or Solver(fold.training, self.spec, self._tolerance)
         if self.reduced.keeps_folds:
             self._solvers[number] = solver
         return fold, solver.solve(degrees, lams)

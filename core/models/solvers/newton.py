@@ -20,7 +20,7 @@ from .working_set import WorkingSet
 
 Optimum = tuple[Floats, Floats]  # the weights in the basis, and the penalized terms' scaled ones
 
-_TOLERANCE = 1e-12  # of the decrease that a full step promises, against the cost
+TOLERANCE = 1e-12  # of the decrease that a full step promises, against the cost
 _QUICK = 30  # a step is quick if it cuts that promise by this factor
 _LATE = 1e-4  # at λ = 0, only Newton's own steps from here on show whether there is an optimum
 _SEPARATED = math.log(2)  # a summed loss below this leaves no row on the wrong side
@@ -31,8 +31,9 @@ class Newton:
     """Keeps its place, gradient and Hessian between calls: none of them depends on λ."""
 
     def __init__(
-        self, training: ReducedRows, total: RowLossSum, weights: Floats, scaled: Floats
+        self, training: ReducedRows, total: RowLossSum, start: Optimum, tolerance: float = TOLERANCE
     ) -> None:
+        (weights, scaled), self._tolerance = start, tolerance
         self.training, self.total, self.weights, self.scaled = training, total, weights, scaled
         self.loss, self.gradient = total.value_and_gradient(weights)
         # A group with one class takes its intercept to infinity, and so the cost perhaps to zero.
@@ -98,7 +99,7 @@ class Newton:
         rough.begin(lam, price)
         while lam or self.loss >= _SEPARATED:
             cost = self.loss + lam * model.penalty(self.scaled)
-            goal = max(cost, self._floor) * (_TOLERANCE * self._slow_margin if lam else _LATE)
+            goal = max(cost, self._floor) * (self._tolerance * self._slow_margin if lam else _LATE)
             step, outcome = rough.round(self.weights, self.gradient, self.scaled, goal)
             if outcome is Outcome.ARRIVED and lam:
                 return self._moved(model, step.amounts)
@@ -114,7 +115,7 @@ class Newton:
             cost = self.loss + lam * model.penalty(self.scaled)
             step = model.step(self.weights, self.gradient, self.scaled, lam)
             quick = step.fresh or abs(step.promise) * _QUICK < promises[-1]
-            goal = _TOLERANCE * max(cost, self._floor) * (1 if quick else self._slow_margin)
+            goal = self._tolerance * max(cost, self._floor) * (1 if quick else self._slow_margin)
             promise = step.promise if step.fresh else abs(step.promise)
             done = promise <= goal
             if done and (step.fresh or lam):
@@ -156,7 +157,7 @@ class Newton:
                 self.weights, self.scaled = weights, scaled
                 self.loss, self.gradient = loss, gradient
                 return length
-            if hope < (noise or _TOLERANCE * cost):
+            if hope < (noise or self._tolerance * cost):
                 break
             length *= min(0.5, max(0.1, hope / (2 * (rise + hope))))  # the parabola's minimum
         return 0.0

@@ -13,7 +13,7 @@ from ..features.scaling import Scaler
 from ..spec import MAX_DEGREE, Spec
 from .lasso import Lasso
 from .least_squares import Unpenalized
-from .newton import Newton, Optimum
+from .newton import TOLERANCE, Newton, Optimum
 from .reduced_rows import ReducedRows
 from .ridge import benign_equations, ridge
 
@@ -34,8 +34,8 @@ class Optima:
 class Solver:
     """Finds optima for one spec's scaling and penalty, starting each from the nearest known."""
 
-    def __init__(self, training: ReducedRows, spec: Spec) -> None:
-        self.training, self.spec = training, spec
+    def __init__(self, training: ReducedRows, spec: Spec, tolerance: float = TOLERANCE) -> None:
+        self.training, self.spec, self._tolerance = training, spec, tolerance
         self._known: dict[tuple[int, float], Optimum] = {}
         self._separable_from = MAX_DEGREE + 1
 
@@ -145,7 +145,7 @@ class Solver:
         positive = sorted(set(lams.tolist()) - {0}, reverse=True)
         if positive:
             scaler = checked_scaler(training, self.spec, total.design.width)
-            newton = Newton(training, total, *self._start(degree, positive[0]))
+            newton = Newton(training, total, self._start(degree, positive[0]), self._tolerance)
             for lam in tracked(positive):
                 self._known[degree, lam] = newton.penalized(scaler, self.spec.penalty, lam)
                 yield lam, self._known[degree, lam]
@@ -157,13 +157,13 @@ class Solver:
         """The weights at λ = 0, starting from the optimum at the `nearest` λ if that is known."""
         training, total = self.training, self.training.summary.total(degree)
         if degree < self._separable_from:
-            weights = Newton(training, total, *self._start(degree, nearest)).unpenalized()
+            weights = Newton(training, total, self._start(degree, nearest)).unpenalized()
             if weights is not None:
                 self._known[degree, 0.0] = weights, 0 * weights[training.free :]
                 return weights
             self._separable_from = degree
         # A negative key keeps these apart from optima under the user's own scaling and penalty.
-        newton = Newton(training, total, *self._start(degree, -SEPARABLE_LAM))
+        newton = Newton(training, total, self._start(degree, -SEPARABLE_LAM))
         found = newton.penalized(training.standard, "l2", SEPARABLE_LAM)
         self._known[degree, -SEPARABLE_LAM] = found
         return found[0]

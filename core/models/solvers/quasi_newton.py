@@ -84,7 +84,7 @@ class QuasiNewton(LocalModel):
         step = self._secants.solve(-slope, self._inverse, rescale=False)
         amounts = step.reshape(outputs, -1)
         if outputs > 1:  # softmax ignores what all classes share; keep rounding out of it
-            amounts -= amounts.mean(axis=0)
+            amounts -= np.add.reduce(amounts) / outputs
         return Step(amounts.T, -float(slope @ step), fresh)
 
     def _measure(self, weights: Floats) -> Floats:
