@@ -16,6 +16,7 @@ from ...arrays import Floats, Ints
 from ...progress import pulse
 
 _ROUNDING = 4 * np.finfo(float).eps
+_UNBUFFERED = 128  # NumPy copies shorter rows into a buffer, which costs more than it saves
 _CACHED_CELLS = 40_000  # what fits in the processor's cache, with its scratch space
 
 
@@ -29,7 +30,7 @@ class Basis:
     def learn(cls, numbers: Floats, degree: int) -> "Basis":
         inputs, rows = numbers.shape
         nodes, steps = np.empty((inputs, degree + 1)), np.empty((inputs, degree))
-        sampled = min(500, max(30, 30_000 // max(inputs, 1)))
+        sampled = min(500, max(15, 10_000 // max(inputs, 1)))
         sample = np.sort(numbers[:, :: max(1, rows // sampled)])
         nodes[:, 0] = sample[:, sample.shape[1] // 2]
         low, high = numbers.min(axis=1), numbers.max(axis=1)
@@ -42,8 +43,9 @@ class Basis:
             pulse()
             _choose_nodes(numbers[own], nodes[own], steps[own])
         # Values that differ by rounding alone, like 0.3 and 0.1 + 0.2, count as one.
-        close = np.abs(nodes[:, :, None] - nodes[:, None]) <= _ROUNDING * np.abs(nodes[:, None])
-        repeats = np.tril(close, -1)[:, 1:].any(axis=2)
+        chosen = nodes.T.copy()  # with inputs last, NumPy's loops are long
+        close = np.abs(chosen[:, None] - chosen) <= _ROUNDING * np.abs(chosen)
+        repeats = (close & np.tri(degree + 1, k=-1, dtype=bool)[..., None])[1:].any(axis=1).T
         spent = np.logical_or.accumulate(repeats | (steps == 0), axis=1)
         steps = np.where(spent, np.where(spent[:, :1], 1.0, steps[:, :1]), steps)
         return cls(nodes[:, :-1], steps, degree + 1 - spent.sum(axis=1))
@@ -65,8 +67,10 @@ class Basis:
         (inputs, degree), rows = self.nodes.shape, numbers.shape[1]
         table = np.empty((1 + degree * inputs, rows))
         table[0], ratios = 1, table[1:].reshape(degree, inputs, rows)
-        np.subtract(numbers, self.nodes.T[:, :, None], out=ratios)
-        ratios /= self.steps.T[:, :, None]
+        with np.errstate():  # which also restores the buffer's size
+            np.setbufsize(_UNBUFFERED)
+            np.subtract(numbers, self.nodes.T[:, :, None], out=ratios)
+            ratios /= self.steps.T[:, :, None]
         for power in range(1, degree):  # several times faster than cumprod on this axis
             ratios[power] *= ratios[power - 1]
         return table

@@ -104,7 +104,7 @@ class Lasso:
             ahead, now = new + run / (run + 3) * move, new
             if turn % window == 0:
                 pulse()
-                if np.array_equal(signs, signs := np.sign(now)):
+                if 2 * np.count_nonzero(signs != (signs := np.sign(now))) * size < now.size:
                     break
         guess = unit * now.astype(float)
         after = pull - (guess - weights) @ self._gram

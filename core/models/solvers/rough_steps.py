@@ -17,7 +17,7 @@ from .local_model import Step, steps_left
 from .loss_sums import RowLossSum
 from .secants import Secants
 
-_ROUND = 1e-9  # the fall in the promised decrease that single precision can follow
+_ROUND = 1e-10  # the fall in the promised decrease that single precision can follow
 _SIGNS_FOUND = 1e-6  # under L1, the fall before which exact steps would be slower still
 _UNBALANCED = 1e-8  # under L1, of λ. It also bounds the share of the cost that is left to gain.
 
