@@ -101,7 +101,7 @@ class Newton:
             cost = self.loss + lam * model.penalty(self.scaled)
             goal = max(cost, self._floor) * (self._tolerance * self._slow_margin if lam else _LATE)
             step, outcome = rough.round(self.weights, self.gradient, self.scaled, goal)
-            if outcome is Outcome.ARRIVED and lam:
+            if outcome is Outcome.ARRIVED and lam and step.promise < cost / 2:
                 return self._moved(model, step.amounts)
             if self._advance(model, step, lam, cost) < 1 or outcome is Outcome.TOO_SLOW:
                 break

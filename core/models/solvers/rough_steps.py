@@ -17,8 +17,10 @@ from .local_model import Step, steps_left
 from .loss_sums import RowLossSum
 from .secants import Secants
 
-_ROUND = 1e-10  # the fall in the promised decrease that single precision can follow
-_SIGNS_FOUND = 1e-6  # under L1, the fall before which exact steps would be slower still
+_ROUND = 1e-10  # the fall in the squared gradient that single precision can follow
+_SIGNS_FOUND = (
+    1e-6  # under L1, the fall in the promise before which exact steps would be slower still
+)
 _UNBALANCED = 1e-8  # under L1, of λ. It also bounds the share of the cost that is left to gain.
 
 
@@ -75,6 +77,7 @@ class RoughSteps:
         diagonal = self._diagonal + self._ridge
         self._inverse = (1 / np.where(diagonal > 0, diagonal, np.inf)).__mul__
 
+    @np.errstate(over="ignore", invalid="ignore")
     def round(
         self, weights: Floats, gradient: Floats, scaled: Floats, goal: float
     ) -> tuple[Step, Outcome]:
@@ -86,23 +89,30 @@ class RoughSteps:
         now, slope = start, directions.of(gradient).ravel() + self._ridge * start
         rows = RoughRows(total.rough_columns, math.sqrt(goal / total.count) or 1.0)
         scores = rows.scores(weights)
-        errors, gain, greatest = total.loss.slope(scores, self._target), 0.0, 0.0
+        errors, gain, steepest = total.loss.slope(scores, self._target), 0.0, 0.0
         last = None
         while True:
             pull, step = self._propose(now, slope, last)
-            promise = float(pull @ step)
-            greatest = max(greatest, promise)
-            if outcome := self._judge(pull, promise, greatest, goal):
+            promise, steepness = float(pull @ step), float(pull @ self._inverse(pull))
+            steepest = max(steepest, steepness)
+            is_over = steepness < _ROUND * steepest
+            if outcome := Outcome.GO_ON if is_over else self._judge(pull, promise, goal):
                 break
             change = rows.scores(directions.weights(step.reshape(shape)))
             length, scores, moved = self._search(step, promise, scores, change, errors)
             step *= length
             rise = directions.of(rows.gradient(moved - errors)).ravel() + self._ridge * step
+            if not math.isfinite(rise @ step):  # beyond single precision
+                outcome = Outcome.TOO_SLOW
+                break
             now, slope, errors, last = now + step, slope + rise, moved, (step, rise)
             gain += length * promise / 2
         if outcome is Outcome.ARRIVED:
             now = now + step
-        return Step((now - start).reshape(shape), gain, fresh=False), outcome
+        amounts = (now - start).reshape(shape)
+        if self._outputs > 1 and not self._is_lasso:  # only rounding moves what all classes share
+            amounts -= amounts.mean(axis=1, keepdims=True)
+        return Step(amounts, gain, fresh=False), outcome
 
     def _propose(
         self, now: Floats, slope: Floats, last: tuple[Floats, Floats] | None
@@ -126,9 +136,7 @@ class RoughSteps:
             secants.clear()
         return pull, step
 
-    def _judge(self, pull: Floats, promise: float, greatest: float, goal: float) -> Outcome | None:
-        if promise < _ROUND * greatest:
-            return Outcome.GO_ON
+    def _judge(self, pull: Floats, promise: float, goal: float) -> Outcome | None:
         if promise <= goal and self._is_balanced(pull, goal):
             return Outcome.ARRIVED
         (promises := self.promises).append(promise)

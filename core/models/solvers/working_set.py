@@ -85,8 +85,11 @@ class WorkingSet(LocalModel):
 
     def _measure(self, weights: Floats) -> Lasso:
         along = self.directions.at(self._inside) if len(self._outside) else self.directions
-        self._hessian, size = self.total.hessian(weights, along), len(self._inside)
-        if weights.shape[1] > 1:  # softmax ignores a shift of all intercepts, so pin that
-            for place in range(self.free):
-                self._hessian[place::size, place::size] += self._hessian[place, place]
+        self._hessian = np.ascontiguousarray(self.total.hessian(weights, along))
+        size = len(self._inside)
+        if (outputs := weights.shape[1]) > 1:
+            # Softmax ignores a shift of all classes. That of an intercept is pinned; that of a term
+            # gets only enough curvature to outweigh rounding, and is left to the penalty.
+            own = np.einsum("iaja->ija", self._hessian.reshape(outputs, size, outputs, size))
+            own += np.trace(own) / outputs * np.where(self._inside < self.free, 1, 1e-10)
         return Lasso(self._hessian)
