@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from tables_for_tests import pairs_of, refitted_loss
@@ -82,6 +82,48 @@ def test_optimality_conditions(shape, target, penalty, lam):
     rows, inputs, degree, levels = SHAPES[shape]
     frame, names = table(rows, inputs, levels)
     assert_optimal(frame, spec_for(target, names, degree=degree, penalty=penalty, lam=lam))
+
+
+@pytest.mark.parametrize("unit", [1e-60, 1, 1e60])
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_steps_in_single_precision_keep_seven_digits_in_any_unit(monkeypatch, penalty, unit):
+    monkeypatch.delattr(loss_sums.RowLossSum, "hessian")  # so that nothing else can finish the job
+    frame, names = table(4000, 400)
+    peer = (
+        Ridge(2) if penalty == "l2" else Lasso(2 / 4000, tol=1e-12, precompute=True, max_iter=10**5)
+    )
+    peer.fit(scaled_terms(frame, 1), frame["y"])
+    frame["y"] *= unit
+    spec = core.Spec("y", names, penalty=penalty, lam=2 * (unit if penalty == "l1" else 1))
+    weights = core.fit(frame, spec).scaled_coefficients / unit
+    np.testing.assert_allclose(weights, peer.coef_, atol=1e-7)
+    assert ((weights == 0) == (peer.coef_ == 0)).all()
+
+
+def test_classes_share_no_weight_beside_an_unscaled_outlier():
+    frame, names = table(1500, 300)
+    frame.loc[3, "x5"] = 1e5
+    weights = core.fit(frame, spec_for("three", names, scaling="none", lam=1)).coefficients
+    np.testing.assert_allclose(weights.sum(axis=1), 0, atol=1e-11)
+
+
+@pytest.mark.parametrize("repeated", [False, True])
+def test_a_whole_lasso_path_matches_scikit_learn(repeated):
+    frame, names = table(600, 17)
+    frame["x1"] = 2 * frame["x0"] if repeated else frame["x1"]
+    lams, terms = [100, 3, 0.5, 1e4, 10, 30], scaled_terms(frame, 2)
+    grid = core.sweep(frame, core.Spec("y", names, penalty="l1"), [2], lams, 2)
+    for lam, loss in zip(lams, grid["train_loss"], strict=True):
+        peer = Lasso(lam / 600, tol=1e-12, precompute=True, max_iter=10**5).fit(terms, frame["y"])
+        assert loss == pytest.approx(((peer.predict(terms) - frame["y"]) ** 2).mean() / 2, rel=1e-8)
+
+
+def test_the_lasso_keeps_its_digits_where_the_gram_matrix_loses_them():
+    frame, names = table(600, 120)
+    frame["x1"] = frame["x0"] + 1e-5 * (frame["y"] + frame["x1"] / 7)
+    expected = LinearRegression(tol=1e-12).fit(scaled_terms(frame, 1), frame["y"]).coef_
+    model = core.fit(frame, core.Spec("y", names, penalty="l1", lam=1e-13))
+    np.testing.assert_allclose(model.scaled_coefficients[:2], expected[:2], rtol=1e-6)
 
 
 @pytest.mark.parametrize("target", ["y", "two"])

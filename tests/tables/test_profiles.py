@@ -5,11 +5,7 @@ from tables_for_tests import mixed
 
 import core
 from core.tables import review
-from core.tables.profiles import guess_input, profile_of
-
-
-def profiles_of(frame):
-    return {name: profile_of(frame[name]) for name in frame}
+from core.tables.profiles import guess_input, profiles_of
 
 
 def guessed(frame):
