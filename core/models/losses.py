@@ -7,7 +7,6 @@ Scores are (…, outputs, rows). Targets are values, or class numbers.
     softmax    log Σₖ e^fₖ − f_y
 """
 
-import math
 from typing import Protocol
 
 import numpy as np
@@ -23,6 +22,10 @@ class Loss(Protocol):
 
     def value(self, scores: Floats, target: Floats) -> Floats: ...
 
+    def total(self, scores: Floats, target: Floats) -> Floats:
+        """The value summed over the rows, for each of a stack of models."""
+        return self.value(scores, target).sum(axis=-1)
+
     def slope(self, scores: Floats, target: Floats) -> Floats: ...
 
     def sum_and_slope(self, scores: Floats, target: Floats) -> tuple[float, Floats]:
@@ -35,7 +38,7 @@ class Loss(Protocol):
         """The summed curvature along one change of the scores, where the slope is `slope`."""
 
 
-class Squared:
+class Squared(Loss):
     steepest = 1.0
 
     def value(self, scores: Floats, target: Floats) -> Floats:
@@ -55,12 +58,15 @@ class Squared:
         return float(np.vdot(change, change))
 
 
-class Logistic:
+class Logistic(Loss):
     steepest = 0.25
 
     def value(self, scores: Floats, target: Floats) -> Floats:
         against = scores[..., 0, :] * (1 - 2 * target)
         return np.maximum(against, 0) + np.log1p(_exp(-np.abs(against)))
+
+    def total(self, scores: Floats, target: Floats) -> Floats:
+        return self._totals(scores[..., 0, :] * (1 - 2 * target))[0]
 
     def slope(self, scores: Floats, target: Floats) -> Floats:
         sign = 1 - 2 * target
@@ -68,17 +74,25 @@ class Logistic:
 
     def sum_and_slope(self, scores: Floats, target: Floats) -> tuple[float, Floats]:
         sign = 1 - 2 * target
-        against, beyond = scores * sign, 0.0
-        if (most := np.abs(against).max()) > 200:
-            against, beyond = against.clip(-200, 200), np.maximum(against - 200, 0).sum()
-        odds = np.exp(against, out=against)
-        totals = 1 + odds
-        # Logarithms are most of the work, but 1 + odds rounds away a loss that is near zero.
-        value = _log_of_product(totals[0], min(most, 200) + 1) if odds.size > 500 else 0
-        if value < 0.02 * odds.size:
-            value = np.log1p(odds).sum()
+        total, odds, sums = self._totals(scores * sign)
         odds *= sign
-        return float(value + beyond), np.divide(odds, totals, out=odds)
+        return float(total[0]), np.divide(odds, sums, out=odds)
+
+    @staticmethod
+    def _totals(against: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each model's summed loss, the odds against each row's class, and 1 + odds."""
+        beyond, rows = 0.0, against.shape[-1]
+        if not (most := np.abs(against).max()) <= 200:
+            against, beyond = against.clip(-200, 200), np.maximum(against - 200, 0).sum(axis=-1)
+        sums = 1 + (odds := np.exp(against, out=against))
+        # Logarithms are most of the work, so one serves as many rows as cannot overflow. That will
+        # not do for a loss near zero, which 1 + odds rounds away.
+        if odds.size > 500:
+            starts = np.arange(0, rows, int(700 // (min(200, most) + 1)))
+            values = np.log(np.multiply.reduceat(sums, starts, axis=-1)).sum(axis=-1)
+        if odds.size <= 500 or values.min() < 0.02 * rows:
+            values = np.log1p(odds).sum(axis=-1)
+        return values + beyond, odds, sums
 
     def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
         root = _exp(np.abs(scores) * -0.5)
@@ -90,7 +104,7 @@ class Logistic:
         return float(np.vdot(wrong, change) - np.vdot(wrong, wrong))
 
 
-class Softmax:
+class Softmax(Loss):
     steepest = 0.5
 
     def value(self, scores: Floats, target: Floats) -> Floats:
@@ -152,14 +166,6 @@ def probabilities(scores: Floats) -> Floats:
 def _places(target: Floats) -> Ints:
     """Of each row's own class, among flattened scores."""
     return target.astype(int) * len(target) + np.arange(len(target))
-
-
-def _log_of_product(factors: Floats, greatest_log: float) -> float:
-    """With one logarithm for as many factors as can be multiplied without overflow."""
-    count = int(700 // greatest_log) if greatest_log > 43 else 16
-    whole = len(factors) // count * count
-    products = factors[:whole].reshape(count, -1).prod(axis=0)
-    return float(np.log(products).sum()) + math.log(math.prod(factors[whole:].tolist()))
 
 
 def _exp(negative: Floats) -> Floats:

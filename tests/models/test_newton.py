@@ -87,4 +87,8 @@ def test_the_summed_log_loss_keeps_its_digits(size, all_right):
     value, slope = Logistic().sum_and_slope(scores[None], target)
     expected = -log_expit(np.where(target, scores, -scores)).sum()
     assert value == pytest.approx(expected, rel=1e-13, abs=1e-80)
+    stack = np.array([scores, -scores])
+    expected = -log_expit(np.where(target, stack, -stack)).sum(axis=1)
+    totals = Logistic().total(stack[:, None], target)
+    np.testing.assert_allclose(totals, expected, rtol=1e-13, atol=1e-80)
     np.testing.assert_allclose(slope[0], expit(scores) - target, atol=1e-15)

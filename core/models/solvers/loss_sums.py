@@ -57,8 +57,8 @@ class RowLossSum:
             with np.errstate(over="ignore", invalid="ignore"):
                 for start in range(0, models, batch):
                     scores = flat[start * outputs : (start + batch) * outputs] @ own
-                    losses = self.loss.value(scores.reshape(-1, outputs, len(target)), target)
-                    totals[start : start + batch] += losses.sum(axis=1)
+                    scores = scores.reshape(-1, outputs, len(target))
+                    totals[start : start + batch] += self.loss.total(scores, target)
         return np.fmin(totals, 5e299)
 
     def gradient(self, weights: Floats) -> Floats:
