@@ -19,7 +19,6 @@ import pandas as pd
 from scipy import sparse
 from sklearn import linear_model as peers
 from sklearn.metrics import log_loss
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import core
@@ -71,9 +70,7 @@ class Job:
         )
 
     def peer_terms(self, degree: int = 0) -> Any:
-        degree = degree or self.shape.degree
-        scaler = terms(degree) if degree > 1 else StandardScaler()
-        scaled = scaler.fit_transform(self.x)
+        scaled = _scaler(degree or self.shape.degree).fit_transform(self.x)
         if not self.shape.levels:
             return scaled
         indicators = OneHotEncoder(drop="first").fit_transform(self.frame[["kind"]])
@@ -136,7 +133,10 @@ class Job:
         return _compare(job, ours, lambda: peer.fit(self.peer_terms(), self.y), name)
 
     def sweep(self, name: str, peer: Any) -> list[Comparison]:
-        """The peer keeps the solver and tolerance that won the fit, and scales only once."""
+        """The peer keeps the solver and tolerance that won the fit, and scales only once.
+
+        Where that beats us, a second peer computes our numbers, scaling each fold anew.
+        """
         rows, lasso, labels = self.shape.rows, self.spec.penalty == "l1", np.arange(len(self.y)) % 5
         folds = [(np.flatnonzero(labels != k), np.flatnonzero(labels == k)) for k in range(5)]
         lams = (
@@ -157,19 +157,30 @@ class Job:
         ours = partial(core.sweep, self.frame, self.spec, [self.shape.degree], lams, labels)
         job = f"Sweep, {self.spec.penalty.upper()}, {self.shape}"
         found = [_compare(job, ours, lambda: search.fit(self.peer_terms(), self.y), name)]
-        if self.shape.classes or lasso or rows > self.shape.inputs:
+        if self.shape.classes or found[0].ours < found[0].peer:
             return found
-        return [*found, _compare(job, ours, partial(self._per_fold, lams, folds), "Ridge per fold")]
+        per_fold = partial(self._per_fold, lams, folds, kept)
+        return [
+            *found,
+            _compare(job, ours, per_fold, f"{'lasso_path' if lasso else 'Ridge'} per fold"),
+        ]
 
-    def _per_fold(self, lams: Floats, folds: list[Any]) -> None:
-        """The same numbers as our ridge sweep, which leave-one-out does not give."""
+    def _per_fold(self, lams: Floats, folds: list[Any], options: dict[str, Any]) -> None:
         for train, held in [*folds, (slice(None), slice(None))]:
-            model = make_pipeline(StandardScaler(), peers.Ridge(lams))
-            model.fit(self.x[train], self.y[train, None].repeat(len(lams), axis=1))
-            model.predict(self.x[held])
+            scaler, y = _scaler(self.shape.degree), self.y[train] - self.y[train].mean()
+            x = scaler.fit_transform(self.x[train])
+            if self.spec.penalty == "l1":
+                weights = peers.lasso_path(x, y, alphas=lams / len(y), **options)[1]
+            else:
+                weights = peers.Ridge(lams).fit(x, y[:, None].repeat(len(lams), axis=1)).coef_.T
+            scaler.transform(self.x[held]) @ weights
 
-    def recommend(self) -> Comparison:
-        """The peer's search is smaller: all inputs, up to three degrees, and its defaults."""
+    def recommend(self) -> list[Comparison]:
+        """Against two peers, on their defaults. Neither screens or ranks a column.
+
+        One tunes λ for the candidates that we tried. The other does less: all inputs, at up to
+        three degrees.
+        """
         shape, most = self.shape, 250 if self.shape.classes else 700
         degrees = [
             d
@@ -181,13 +192,28 @@ class Job:
             search = peers.LogisticRegressionCV(
                 l1_ratios=(0,), scoring="neg_log_loss", use_legacy_attributes=False
             )
+        ours = partial(core.recommend, self.frame, "y", self.spec.task)
+        found, job, name = ours(), f"Recommend, {shape}", type(search).__name__
 
-        def peer() -> None:
+        def per_candidate() -> None:
+            for spec in found.tried:
+                x, degree = found.sample.frame[list(spec.inputs)].to_numpy(), spec.degree
+                if degree > 1 and not spec.cross_terms:
+                    x, degree = np.hstack([x**power for power in range(1, degree + 1)]), 1
+                search.fit(_scaler(degree).fit_transform(x), found.sample.frame["y"])
+
+        def per_degree() -> None:
             for degree in degrees:
                 search.fit(self.peer_terms(degree), self.y)
 
-        ours = partial(core.recommend, self.frame, "y", self.spec.task)
-        return _compare(f"Recommend, {shape}", ours, peer, f"{type(search).__name__} per degree")
+        return [
+            _compare(job, ours, per_candidate, f"{name} per candidate"),
+            _compare(job, ours, per_degree, f"{name} per degree"),
+        ]
+
+
+def _scaler(degree: int) -> Any:
+    return terms(degree) if degree > 1 else StandardScaler()
 
 
 def _compare(job: str, ours: Any, peer: Any, name: str) -> Comparison:
@@ -236,7 +262,7 @@ def run() -> Iterator[Comparison | Measure]:
             yield job.fit(name, peer)
             if shape.classes < 20 or penalty == "l2":  # or the peer takes many minutes
                 yield from job.sweep(name, peer)
-        yield job.recommend()
+        yield from job.recommend()
     for times in (1, 10):
         yield from heavy(Shape(2000 * times, 60, degree=2), "l1", 1)
         yield from heavy(Shape(5000 * times, 3, levels=1000, classes=2), "l2", 0)

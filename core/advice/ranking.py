@@ -103,7 +103,9 @@ class _Batch:
         )
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = shares / np.maximum(1 - shares, 1e-15) * (free - ranks) / ranks
-            chances = fdtrc(ranks * outputs, (free - ranks) * outputs, ratios)
+        degrees, chances = (ranks * outputs, (free - ranks) * outputs), np.ones_like(ratios)
+        own = ratios > 1  # others cannot pass
+        chances[own] = fdtrc(degrees[0][own], degrees[1][own], ratios[own])
         return np.nan_to_num(chances, nan=1).min(axis=0), shares[1]
 
     def _products(self, columns: Floats) -> Floats:

@@ -41,6 +41,7 @@ class Search:
     sample: Sample
     best: Trial  # the least loss, allowing for luck
     pick: Trial  # the simplest that ties with it
+    tried: tuple[Spec, ...]  # every candidate, at its best λ
     baseline: RowLosses
     telling: tuple[str, ...]  # the inputs that matter beyond doubt, the strongest first
     left_out: dict[str, str]  # column: a key of screening.REASONS
@@ -196,7 +197,7 @@ def _search(
     for spec in tracked(specs):
         trials.add_family(schema_rows(sample.frame, spec).at(index))
     best, pick = choose(trials.found, trials.baseline, sample.groups, ranking.freedom)
-    telling = tuple(ranking.chosen)
-    found = Search(sample, best, pick, trials.baseline, telling, left_out, trials.cut_short)
+    tried, telling = tuple(trial.spec for trial in trials.found), tuple(ranking.chosen)
+    found = Search(sample, best, pick, tried, trials.baseline, telling, left_out, trials.cut_short)
     falls_short = found.beats(best.losses, found.baseline) and not found.beats_baseline
     return replace(found, pick=best) if falls_short else found

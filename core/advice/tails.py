@@ -17,12 +17,21 @@ _MODEST_DEGREE = 4
 
 class Tails:
     def __init__(self, rows: Rows) -> None:
-        values = np.sort(Encoding(rows).filled(rows))
-        self._values = values[np.count_nonzero(np.diff(values), axis=1) >= _FEW_VALUES]
-        self._has_dates = bool(rows.schema.dates)
+        self._rows, self._has_dates = rows, bool(rows.schema.dates)
+
+    def allows(self, degree: int) -> bool:
+        return degree <= _MODEST_DEGREE or degree <= self._top
+
+    def needs_clipping(self, degree: int) -> bool:
+        return degree > 1 and degree > self._top_unclipped
 
     @lazy
-    def top_unclipped(self) -> int:
+    def _values(self) -> Floats:
+        values = np.sort(Encoding(self._rows).filled(self._rows))
+        return values[np.count_nonzero(np.diff(values), axis=1) >= _FEW_VALUES]
+
+    @lazy
+    def _top_unclipped(self) -> int:
         """The highest degree that needs no clipping: lower, the farther new rows may lie."""
         if self._has_dates or not self._values.size:  # dates only move on
             return 1 if self._has_dates else MAX_DEGREE
@@ -36,7 +45,7 @@ class Tails:
         return 2 if is_open.any() else _MODEST_DEGREE
 
     @lazy
-    def top(self) -> int:
+    def _top(self) -> int:
         """The highest degree at all. A high one swings freely across a long tail's last gap."""
         values = self._values
         if self._has_dates or not values.size:

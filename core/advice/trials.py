@@ -61,7 +61,7 @@ class Trials:
     def add_family(self, rows: Rows) -> None:
         spec, size, tails = rows.schema.spec, Size(rows), Tails(rows)
         count = np.count_nonzero(np.bincount(self.sample.groups[rows.index]))
-        degrees = _degrees(size, int(count))[: tails.top]
+        degrees = list(filter(tails.allows, _degrees(size, int(count))))
         cheap = [d for d in degrees if size.weights(d) <= _CHEAP_WEIGHTS[spec.iterative]]
         line_key = replace(spec, cross_terms=True)  # at degree 1, cross terms change nothing
         own = [self._lines[line_key]] if line_key in self._lines else []
@@ -104,7 +104,7 @@ class Trials:
                 for best in [_best_lam(lams, by_lam, spec.classifies)]
             )
             ahead = lead(held.losses, free.losses, self.sample.groups)
-            if degree > tails.top_unclipped:  # clipping wins ties
+            if tails.needs_clipping(degree):  # clipping wins ties
                 behind = lead(free.losses, held.losses, self.sample.groups)
                 found.append(free if behind.exceeds(3, 0.01, degree - 1) else held)
             else:

@@ -76,8 +76,11 @@ def profiles_of(frame: pd.DataFrame) -> dict[str, ColumnProfile]:
         ordered = np.sort(plain.numbers)
         known = (ordered == ordered).sum(axis=1)
         distinct = (ordered[:, 1:] > ordered[:, :-1]).sum(axis=1) + (known > 0)
-        is_whole = ~(np.floor(ordered) < ordered).any(axis=1)
-        may_be_id = is_whole & ((distinct == known) | (np.fmax.reduce(np.abs(ordered), 1) > 2**53))
+        may_be_id = np.floor(ordered[:, 0]) == ordered[:, 0]
+        whole = ordered[may_be_id]
+        may_be_id[may_be_id] = ~(np.floor(whole) < whole).any(axis=1) & (
+            (distinct == known)[may_be_id] | (np.abs(whole) > 2**53).any(axis=1)
+        )
         settled = ~may_be_id & ((distinct > MOST_LEVELS) | (step == 1))
         filled = known if step == 1 else frame.count()[list(plain.names)].to_numpy()
         own = zip(plain.names, distinct.tolist(), (filled / len(frame)).tolist(), strict=True)
