@@ -4,7 +4,9 @@ Choosing inputs on all rows flatters their cross-validation, unless chance could
 them. So each must pass an F-test whose level is shared among all the columns tried.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -34,7 +36,8 @@ def rank_inputs(frame: pd.DataFrame, target: str, names: list[str], classifies: 
     frame = frame.iloc[:: 1 + len(frame) * 3 * len(names) // _MOST_CELLS]
     y = frame[target]
     wanted = (_levels(y) if classifies else _tamed(columns.as_numbers(y)[None])).T
-    rest, batches = wanted - wanted.mean(axis=0), _batches(frame, names)
+    rest = wanted - wanted.mean(axis=0)
+    batches = [_Batch(owners, terms, rest) for owners, terms in _batched(frame, names)]
     directions = np.empty((0, len(frame)))  # orthonormal, of the inputs chosen so far
     free, level, floor = len(frame) - 1, _LEVEL / len(names) / 2, 1e-12 * (rest**2).sum()
     chosen: list[int] = []
@@ -43,7 +46,7 @@ def rank_inputs(frame: pd.DataFrame, target: str, names: list[str], classifies: 
         pulse()
         chances, shares = np.empty((2, len(names)))
         for batch in batches:
-            chances[batch.owners], shares[batch.owners] = batch.test(rest, free)
+            chances[batch.owners], shares[batch.owners] = batch.test((rest**2).sum(), free)
         alone = alone if chosen else chances
         best = int(np.lexsort((-shares, chances))[0])
         if not chances[best] < level:
@@ -51,16 +54,13 @@ def rank_inputs(frame: pd.DataFrame, target: str, names: list[str], classifies: 
         chosen.append(best)
         # An input that only just passes might as well have failed (Tibshirani's search freedom).
         freedom += 1.6 * bar * np.exp(-((ndtri(chances[best] / 2) + bar) ** 2) / 2)
-        terms = np.concatenate([b.terms[b.owners == best].reshape(-1, len(frame)) for b in batches])
+        terms = np.vstack([b.terms[:, b.owners == best].reshape(-1, len(frame)) for b in batches])
         _, sizes, new = np.linalg.svd(terms - terms @ directions.T @ directions, False)
         new = new[sizes > 1e-6]
         for batch in batches:
-            batch.set_aside(new)
-        directions, rest, free = (
-            np.vstack([directions, new]),
-            rest - new.T @ (new @ rest),
-            free - len(new),
-        )
+            batch.set_aside(new, new @ rest)
+        directions = np.vstack([directions, new])
+        rest, free = rest - new.T @ (new @ rest), free - len(new)
     others = np.argsort(np.where(alone < level, alone, 1), kind="stable")
     return Ranking(
         [names[k] for k in chosen], [names[k] for k in others.tolist() if k not in chosen], freedom
@@ -68,66 +68,56 @@ def rank_inputs(frame: pd.DataFrame, target: str, names: list[str], classifies: 
 
 
 class _Batch:
-    """The terms of several inputs, centered and of unit length: inputs × terms × rows."""
+    """The terms of several inputs, centered and of unit length: terms × inputs × rows."""
 
-    def __init__(self, owners: Ints, terms: Floats) -> None:
+    def __init__(self, owners: Ints, terms: Floats, target: Floats) -> None:
         terms -= terms.mean(axis=2, keepdims=True)
-        terms /= np.maximum(np.sqrt(np.vecdot(terms, terms)), 1e-300)[..., None]
-        self.owners, self.terms, self._grams = (
-            owners,
-            terms,
-            np.vecdot(terms[:, None], terms[:, :, None]),
-        )
+        terms *= 1 / np.maximum(np.sqrt(np.vecdot(terms, terms)), 1e-300)[..., None]
+        self.owners, self.terms = owners, terms
+        self._grams, self._pulls = np.vecdot(terms[:, None], terms), self._products(target.T)
 
-    def set_aside(self, directions: Floats) -> None:
-        """From now on, count only what the terms add to these orthonormal rows."""
-        along = self._products(directions.T)
-        self._grams -= along @ along.mT
+    def set_aside(self, directions: Floats, amounts: Floats) -> None:
+        """Count only what the terms add to these orthonormal rows, of which the target has some."""
+        along = self._products(directions)
+        self._grams -= np.einsum("adi,bdi->abi", along, along)
+        self._pulls -= amounts.T @ along
 
-    def test(self, rest: Floats, free: int) -> tuple[Floats, Floats]:
+    def test(self, total: float, free: int) -> tuple[Floats, Floats]:
         """For each input, the p-value of its first term or of all, and the share explained."""
-        grams, pulls, outputs = self._grams, self._products(rest), rest.shape[1]
-        gains, counts = np.empty((2, *grams.shape[1::-1]))
+        grams, pulls, outputs = self._grams, self._pulls, self._pulls.shape[1]
+        gains, counts = np.empty((2, *self.terms.shape[:2]))
         for place in range(len(gains)):  # Gaussian elimination, which skips dependent terms
-            counts[place] = is_real = grams[:, 0, 0] > 1e-10
-            size = np.where(is_real, grams[:, 0, 0], np.inf)
-            gains[place] = np.vecdot(pulls[:, 0], pulls[:, 0]) / size
-            ratios = grams[:, 1:, :1] / size[:, None, None]
-            grams, pulls = (
-                grams[:, 1:, 1:] - ratios * grams[:, :1, 1:],
-                pulls[:, 1:] - ratios * pulls[:, :1],
-            )
-        shares, ranks = (
-            gains.cumsum(axis=0)[[0, -1]] / (rest**2).sum(),
-            counts.cumsum(axis=0)[[0, -1]],
-        )
+            counts[place] = grams[0, 0] > 1e-10
+            size = np.where(counts[place], grams[0, 0], np.inf)
+            gains[place], ratios = (pulls[0] ** 2).sum(axis=0) / size, grams[1:, :1] / size
+            grams, pulls = grams[1:, 1:] - ratios * grams[0, 1:], pulls[1:] - ratios * pulls[0]
+        shares = np.array([gains[0], gains.sum(axis=0)]) / total
+        ranks, chances = np.array([counts[0], counts.sum(axis=0)]), np.ones_like(shares)
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = shares / np.maximum(1 - shares, 1e-15) * (free - ranks) / ranks
-        degrees, chances = (ranks * outputs, (free - ranks) * outputs), np.ones_like(ratios)
         own = ratios > 1  # others cannot pass
-        chances[own] = fdtrc(degrees[0][own], degrees[1][own], ratios[own])
-        return np.nan_to_num(chances, nan=1).min(axis=0), shares[1]
+        chances[own] = fdtrc(ranks[own] * outputs, (free - ranks[own]) * outputs, ratios[own])
+        return chances.min(axis=0), shares[1]
 
-    def _products(self, columns: Floats) -> Floats:
-        flat = self.terms.reshape(-1, len(columns)) @ columns
-        return flat.reshape(*self.terms.shape[:2], columns.shape[1])
+    def _products(self, rows: Floats) -> Floats:
+        """terms × `rows` × inputs."""
+        return rows @ self.terms.mT
 
 
-def _batches(frame: pd.DataFrame, names: list[str]) -> list[_Batch]:
-    """Inputs with about as many terms go together, padded with zeros."""
+def _batched(frame: pd.DataFrame, names: list[str]) -> Iterator[tuple[Ints, Floats]]:
+    """Places among `names`, and their terms. Those with about as many go together, padded."""
     plain, places = plain_columns(frame, names), dict(zip(names, range(len(names)), strict=True))
-    owners = np.array([places.pop(name) for name in plain.names], dtype=int)
-    batches = [_Batch(owners, _powers(plain.numbers))] if len(owners) else []
+    if plain.names:
+        yield np.array([places.pop(name) for name in plain.names]), _powers(plain.numbers)
     by_size: dict[int, dict[int, Floats]] = {}
     for name, place in tracked(list(places.items())):
         terms = _terms(frame[name])
         by_size.setdefault(max(len(terms), 3).bit_length(), {})[place] = terms
     for alike in by_size.values():
-        padded = np.zeros((len(alike), max(map(len, alike.values())), len(frame)))
-        for own, terms in zip(padded, alike.values(), strict=True):
-            own[: len(terms)] = terms
-        batches.append(_Batch(np.array(list(alike)), padded))
-    return batches
+        padded = np.zeros((max(map(len, alike.values())), len(alike), len(frame)))
+        for place, terms in enumerate(alike.values()):
+            padded[: len(terms), place] = terms
+        yield np.array(list(alike)), padded
 
 
 def _terms(column: pd.Series) -> Floats:
@@ -136,15 +126,17 @@ def _terms(column: pd.Series) -> Floats:
         return _levels(column)
     values = columns.as_numbers(column)[None]
     waves = waves_of([0], possible_seasons(values[0])) if columns.is_date(column) else ()
-    return np.vstack([_powers(values)[0], *(wave.values(np.nan_to_num(values)) for wave in waves)])
+    return np.vstack(
+        [_powers(values)[:, 0], *(wave.values(np.nan_to_num(values)) for wave in waves)]
+    )
 
 
 def _powers(numbers: Floats) -> Floats:
-    """inputs × powers × rows: a cubic, or a line where rows are few."""
-    powers = np.empty((len(numbers), 3 if numbers.shape[1] >= 20 else 1, numbers.shape[1]))
-    powers[:, 0] = line = _tamed(numbers)
-    for power in range(1, powers.shape[1]):
-        np.multiply(powers[:, power - 1], line, out=powers[:, power])
+    """powers × inputs × rows: a cubic, or a line where rows are few."""
+    powers = np.empty((3 if numbers.shape[1] >= 20 else 1, *numbers.shape))
+    powers[0] = _tamed(numbers)
+    for lower, higher in pairwise(powers):
+        np.multiply(lower, powers[0], out=higher)
     return powers
 
 

@@ -41,7 +41,9 @@ class Fold:
         """The held-out rows' scores. Clipping changes no weight, so one fit serves either way."""
         design = self.training.design.at(degree)
         if clip != design.clip:
-            design = replace(design, encoding=Encoding(self.training.rows), clip=clip)
+            own = design.encoding.rows is self.training.rows
+            encoding = design.encoding if own else Encoding(self.training.rows)
+            design = replace(design, encoding=encoding, clip=clip)
         return design.scores(self.held_out, weights)
 
 

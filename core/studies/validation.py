@@ -60,7 +60,7 @@ class Validation:
     """Losses for one scaling and penalty. It remembers them, so interrupted work is not lost."""
 
     def __init__(self, reduced: ReducedFolds, spec: Spec, tolerance: float = TOLERANCE) -> None:
-        """`tolerance` is that of the folds' iterative fits."""
+        """`tolerance` is that of the folds' fits."""
         self.reduced, self.spec, self._tolerance = reduced, spec, tolerance
         self.whole = Solver(reduced.whole, spec)
         self._solvers: dict[int, Solver] = {}

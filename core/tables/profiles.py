@@ -1,8 +1,8 @@
 """What each column could be: a target, an input, an ID."""
 
 import re
-from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,8 +33,7 @@ _TARGET_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class ColumnProfile:
+class ColumnProfile(NamedTuple):
     kind: str  # "number", "date" or "text"
     distinct: int  # exact up to MOST_LEVELS; beyond that, at least this many
     filled: float  # the share of rows with a value

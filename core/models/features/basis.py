@@ -27,13 +27,13 @@ class Basis:
     distinct: Ints  # distinct values of each input, counted up to degree + 1
 
     @classmethod
-    def learn(cls, numbers: Floats, degree: int) -> "Basis":
+    def learn(cls, numbers: Floats, ranges: Floats, degree: int) -> "Basis":
         inputs, rows = numbers.shape
         nodes, steps = np.empty((inputs, degree + 1)), np.empty((inputs, degree))
         sampled = min(500, max(15, 10_000 // max(inputs, 1)))
         sample = np.sort(numbers[:, :: max(1, rows // sampled)])
         nodes[:, 0] = sample[:, sample.shape[1] // 2]
-        low, high = numbers.min(axis=1), numbers.max(axis=1)
+        low, high = ranges
         nodes[:, 1] = np.where(high - nodes[:, 0] > nodes[:, 0] - low, high, low)
         steps[:, 0] = np.abs(nodes[:, 1] - nodes[:, 0])
         batch = max(1, _CACHED_CELLS // rows)

@@ -16,7 +16,7 @@ from ...lazy import lazy
 from ..matrices import Matrix, assemble
 from ..shape import Shape
 from .basis import Basis
-from .encoding import Encoding
+from .encoding import Encoding, ranges_of
 from .monomials import Monomials, monomials
 from .rows import Rows, Schema
 from .size import Size
@@ -61,7 +61,8 @@ class Design:
     def learn(cls, rows: Rows, degree: int) -> "Design":
         Size(rows).check(degree)
         encoding = Encoding(rows)
-        basis = Basis.learn(encoding.filled(rows), degree)
+        encoding.ranges = ranges_of(numbers := encoding.filled(rows))
+        basis = Basis.learn(numbers, encoding.ranges, degree)
         return cls(rows.schema, encoding, basis, rows.schema.spec.clip)
 
     @property

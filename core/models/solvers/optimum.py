@@ -81,10 +81,14 @@ class Solver:
         return self._standard_ridge if standard else self._ridge, self._standard_ridge
 
     def _ridge(self, _: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
-        return self._arranged(*ridge(self.training, self.training.scaler(self.spec), widths, lams))
+        return self._ridge_with(self.training.scaler(self.spec), widths, lams)
 
     def _standard_ridge(self, _: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
-        return self._arranged(*ridge(self.training, self.training.standard, widths, lams))
+        return self._ridge_with(self.training.standard, widths, lams)
+
+    def _ridge_with(self, scaler: Scaler, widths: list[int], lams: Floats) -> Optimum:
+        refine = self._tolerance <= TOLERANCE
+        return self._arranged(*ridge(self.training, scaler, widths, lams, refine))
 
     def _least_squares(self, _: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
         training = self.training

@@ -26,19 +26,19 @@ _SETTLED = 1e-4  # a refinement that changes more than this share of the weights
 
 
 def ridge(
-    training: ReducedRows, scaler: Scaler, widths: Sequence[int], lams: Floats
+    training: ReducedRows, scaler: Scaler, widths: Sequence[int], lams: Floats, refine: bool
 ) -> tuple[Floats, Floats]:
     """The penalized weights, in the basis and scaled: terms × widths × λ, padded with zeros.
 
-    At λ = 0 the scaler must be the standard one.
+    At λ = 0 the scaler must be the standard one. Unless refined, they keep five digits.
     """
-    free, top = training.free, max(widths)
+    free, top, benign = training.free, max(widths), _BENIGN if refine else WELL_POSED
     scaled, stiff = np.zeros((top - free, len(widths), len(lams))), []
     with np.errstate(over="ignore", invalid="ignore"):
         equations = _equations(training, scaler, top, lams)
         for place, width in enumerate(tracked(widths)):
             if size := width - free:
-                found, unsolved = equations.solve(size + equations.intercepts)
+                found, unsolved = equations.solve(size + equations.intercepts, benign)
                 scaled[:size, place] = found[-size:]
                 stiff += [(place, column) for column in unsolved]
         del equations
@@ -101,7 +101,7 @@ class _Equations:
         """The leading terms' products with the residuals, for each column of weights."""
         raise NotImplementedError
 
-    def solve(self, size: int) -> tuple[Floats, list[int]]:
+    def solve(self, size: int, benign: float) -> tuple[Floats, list[int]]:
         """The weights of the first `size` columns for each λ, and the λ that are too stiff."""
         system = self.system[: size + 1, : size + 1]
         if not system.trace() < 1e200:
@@ -118,8 +118,7 @@ class _FromTerms(_Equations):
     def __init__(self, terms: Floats, target: Floats, lams: Floats, intercepts: int) -> None:
         super().__init__(lams, intercepts)
         self._terms, self._target = terms, target
-        traces = np.vecdot(terms.T, terms.T).cumsum()
-        self._benign, self._finite = traces.searchsorted([_BENIGN * lams.min(), 1e200]).tolist()
+        self._traces = np.vecdot(terms.T, terms.T).cumsum()
 
     @lazy
     def system(self) -> Floats:
@@ -129,21 +128,22 @@ class _FromTerms(_Equations):
         terms = self._terms[:, : len(weights)]
         return terms.T @ (self._target[:, None] - terms @ weights)
 
-    def solve(self, size: int) -> tuple[Floats, list[int]]:
-        benign = size <= min(self._benign, self._finite)
-        if 0 < len(self._terms) < size <= self._finite:
+    def solve(self, size: int, benign: float) -> tuple[Floats, list[int]]:
+        trace = self._traces[size - 1]
+        is_benign = trace < min(benign * self.lams.min(), 1e200)
+        if 0 < len(self._terms) < size and trace < 1e200:
             terms = self._terms[:, :size]
             system = with_border(terms @ terms.T, self._target)
-            amounts, stiff, _ = solve_shifted(system, self.lams, None if benign else _BENIGN)
+            amounts, stiff, _ = solve_shifted(system, self.lams, None if is_benign else benign)
             weights = terms.T @ amounts
             if stiff:
                 rest = _FromTerms(terms, self._target, self.lams[stiff], self.intercepts)
-                weights[:, stiff], left = _Equations.solve(rest, size)
+                weights[:, stiff], left = _Equations.solve(rest, size, benign)
                 stiff = [stiff[column] for column in left]
             return weights, stiff
-        if benign:
+        if is_benign:
             return solve_shifted(self.system[: size + 1, : size + 1], self.lams, None)[:2]
-        return super().solve(size)
+        return super().solve(size, benign)
 
 
 class _FromRows(_Equations):
