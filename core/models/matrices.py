@@ -49,7 +49,7 @@ def decomposed(method: Callable[[Floats], Result], matrix: Floats) -> Result:
 def cholesky(gram: Floats, shift: Floats | float = 0.0) -> Floats | None:
     """The upper triangle R with RᵀR = gram + diag(shift), or None if that is not positive."""
     shifted = gram.copy()
-    np.einsum("ii->i", shifted)[:] += shift
+    shifted.ravel()[:: len(gram) + 1] += shift
     if len(gram) <= 2 * SMALL:  # 4 ms at most
         factor, failed = lapack.dpotrf(shifted.T, overwrite_a=True)
         return None if failed else factor

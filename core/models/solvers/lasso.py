@@ -41,15 +41,15 @@ class Lasso:
         for turn in range(100 + len(weights)):
             signs = np.sign(weights)
             excess = np.where(signs == 0, np.abs(pull) - lams * (1 + 1e-10), 0)
-            wanting = np.flatnonzero(excess > 0)
-            unsettled = np.abs(pull - lams * signs)[signs != 0].max(initial=0) > noise
+            wanting = (excess > 0).nonzero()[0]
+            unsettled = np.abs(pull * signs - lams).max(initial=0, where=signs != 0) > noise
             if not len(wanting) and (complete or not unsettled):
                 break
             complete, last, last_pull = not len(wanting), weights.copy(), pull
-            if not turn and (excess > 1e-3 * lams).sum() >= _MANY:
+            if not turn and len(wanting) >= _MANY and (excess > 1e-3 * lams).sum() >= _MANY:
                 pull = self._guess(weights, pull, lams)
                 signs = np.sign(weights)
-            if (weights == last).all():
+            if len(wanting) and (weights == last).all():
                 entering = max(entering, int(np.count_nonzero(signs)) // 4)
                 worst = wanting[np.argsort(-excess[wanting])[:entering]]
                 signs[worst] = np.sign(pull[worst])
@@ -95,13 +95,15 @@ class Lasso:
         push += now - now @ single
         ahead, low, signs, run, window = now, -high, np.sign(now), 0, 8 + size // 40
         for turn in range(1, 12 * window):
-            new = ahead @ single + push
+            new = ahead @ single
+            new += push
             new -= np.minimum(np.maximum(new, low), high)
             move = new - now
             run = (
                 0 if np.vdot(ahead - new, move) > 0 else run + 1
             )  # restart when momentum overshoots
-            ahead, now = new + run / (run + 3) * move, new
+            move *= run / (run + 3)
+            ahead, now = np.add(move, new, out=move), new
             if turn % window == 0:
                 pulse()
                 if 2 * np.count_nonzero(signs != (signs := np.sign(now))) * size < now.size:
@@ -131,7 +133,7 @@ class Lasso:
         for count in range(len(held)):
             pulse()
             step = lapack.dtrtrs(factor, aim)[0] * np.abs(own)
-            crossing = np.flatnonzero((now + step) * bounded < 0)
+            crossing = ((now + step) * bounded < 0).nonzero()[0]
             if not len(crossing):
                 weights[active], signs[active] = now + step, own
                 return True

@@ -13,7 +13,7 @@ from ...arrays import Floats
 from ...lazy import lazy
 from ...progress import tracked
 from ..features.scaling import Scaler
-from ..matrices import cholesky, dense
+from ..matrices import cholesky, cholesky_solve, dense
 from .least_squares import Unpenalized
 from .qr import orthonormalize
 from .reduced_rows import ReducedRows
@@ -87,6 +87,20 @@ def _by_qr(training: ReducedRows, scaler: Scaler, width: int, lam: float) -> tup
     return in_basis @ amounts, in_terms @ amounts
 
 
+def _by_rough_kernel(terms: Floats, target: Floats, lam: float) -> Floats | None:
+    """From the rows × rows equations in single precision, if refinement restores the digits."""
+    single = terms.astype(np.float32)
+    if (factor := cholesky((single @ single.T).astype(float), lam)) is None:
+        return None
+    weights = (amounts := cholesky_solve(factor, target)) @ terms
+    for _ in range(5):
+        mend = cholesky_solve(factor, target - terms @ weights - lam * amounts)
+        amounts, weights = amounts + mend, weights + (change := mend @ terms)
+        if np.abs(change).max() <= 1e-9 * np.abs(weights).max():
+            return weights
+    return None
+
+
 class _Equations:
     """Normal equations of centered terms. The first `intercepts` columns only get weight 0."""
 
@@ -133,6 +147,10 @@ class _FromTerms(_Equations):
         is_benign = trace < min(benign * self.lams.min(), 1e200)
         if 0 < len(self._terms) < size and trace < 1e200:
             terms = self._terms[:, :size]
+            if is_benign and len(self.lams) == 1 and terms.size > 200_000 and 1 < trace < 1e30:
+                weights = _by_rough_kernel(terms, self._target, self.lams[0])
+                if weights is not None:
+                    return weights[:, None], []
             system = with_border(terms @ terms.T, self._target)
             amounts, stiff, _ = solve_shifted(system, self.lams, None if is_benign else benign)
             weights = terms.T @ amounts
