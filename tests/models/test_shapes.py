@@ -100,6 +100,16 @@ def test_steps_in_single_precision_keep_seven_digits_in_any_unit(monkeypatch, pe
     assert ((weights == 0) == (peer.coef_ == 0)).all()
 
 
+@pytest.mark.parametrize("smooth", [False, True])
+@pytest.mark.parametrize("lam", [0.03, 1, 100])
+def test_ridge_on_a_wide_table_keeps_nine_digits(smooth, lam):
+    frame, names = table(200, 1100)
+    frame[names] = frame[names].cumsum(axis=1) if smooth else frame[names]
+    expected = Ridge(lam, solver="svd").fit(scaled_terms(frame, 1), frame["y"]).coef_
+    weights = core.fit(frame, core.Spec("y", names, lam=lam)).scaled_coefficients
+    np.testing.assert_allclose(weights, expected, rtol=0, atol=1e-9 * np.abs(expected).max())
+
+
 def test_classes_share_no_weight_beside_an_unscaled_outlier():
     frame, names = table(1500, 300)
     frame.loc[3, "x5"] = 1e5
