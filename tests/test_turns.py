@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 
 from ui.turns import Turns
@@ -50,12 +51,22 @@ def test_a_new_page_passes_a_whole_class_that_is_uploading(room):
     assert sum(others) < 0.2
 
 
-def test_the_longest_run_keeps_a_quarter_of_its_pace_among_any_number(room):
+def test_long_runs_share_a_quarter_of_the_time_among_any_number_of_pages(room):
+    heavy, worked = [room.arrive(), room.arrive()], np.zeros(3)
+    room.work(heavy, 20)
+    for _ in range(60):
+        with room.turns.joined() as page:
+            worked += room.work([*heavy, page], 0.1)
+    assert worked == pytest.approx([0.75, 0.75, 6], abs=0.06)
+
+
+def test_a_waiting_run_is_woken_for_its_share(room):
     heavy = room.arrive()
-    room.work([heavy], 20)
-    assert room.work([heavy, *(room.arrive() for _ in range(30))], 6)[0] == pytest.approx(
-        1.5, abs=0.1
-    )
+    room.work([heavy], 2)
+    page = room.arrive()
+    assert not room.turns.may_work(heavy)
+    room.work([page], 0.6)
+    assert heavy.called.is_set()
 
 
 def test_a_run_that_is_stuck_in_one_call_loses_its_turn(room):

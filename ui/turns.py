@@ -1,7 +1,7 @@
 """Whose run computes next.
 
-Python runs one thread at a time anyway. Threads that take turns finish one after another, where
-threads that compete all finish late.
+Most of a page's work holds Python's lock. Runs that take turns finish one after another, where runs
+that compete for it all finish late.
 """
 
 import math
@@ -13,7 +13,7 @@ from threading import Event
 
 _PROMPT = 1.0  # seconds, after which an answer is late whatever is done
 _FIRST_TURN = 0.15  # enough for most pages; each later turn is four times as long
-_CYCLE, _SHARE = 0.6, 0.25  # the oldest run has this share of each cycle, whoever else waits
+_CYCLE, _SHARE = 0.6, 0.25  # for this share of each cycle, one late run works beside the first
 
 
 @dataclass(eq=False)
@@ -29,10 +29,13 @@ class Run:
         since = self.since
         return self.worked + (0 if since is None else now - since)
 
+    def is_late(self, now: float) -> bool:
+        return now - self.began > _PROMPT
+
     def rank(self, now: float) -> tuple[bool, bool, int, float]:
         """Prompt answers go before late ones, then those with the fewest turns, then the oldest."""
         turns = math.ceil(math.log(max(self.seconds(now) / _FIRST_TURN, 1), 4))
-        return self.is_spare, now - self.began > _PROMPT, turns, self.began
+        return self.is_spare, self.is_late(now), turns, self.began
 
 
 class Turns:
@@ -46,19 +49,24 @@ class Turns:
             yield run
         finally:
             self._runs.remove(run)
-            self._call_first(self._clock())
+            self._call(self._clock())
 
     def may_work(self, run: Run) -> bool:
         """If not, the run should wait until it is `called`, or for a moment, and ask again."""
         now = self._clock()
         run.called.clear()
-        oldest = next((other for other in list(self._runs) if not other.is_spare), None)
-        goes = self._call_first(now) is run or (run is oldest and now / _CYCLE % 1 < _SHARE)
+        goes = run in self._call(now)
         run.worked, run.since = run.seconds(now), now if goes else None
         return goes
 
-    def _call_first(self, now: float) -> Run | None:
-        first = min(list(self._runs), key=lambda run: run.rank(now), default=None)
-        if first is not None and first.since is None:
-            first.called.set()
-        return first
+    def _call(self, now: float) -> list[Run]:
+        """Wake the first run and, so that none starves, each late one in rotation."""
+        runs, (cycle, phase) = list(self._runs), divmod(now / _CYCLE, 1)
+        going = sorted(runs, key=lambda run: run.rank(now))[:1]
+        late = [run for run in runs if run.is_late(now) and not run.is_spare]
+        if late and phase < _SHARE:
+            going.append(late[int(cycle) % len(late)])
+        for run in going:
+            if run.since is None:
+                run.called.set()
+        return going

@@ -89,12 +89,8 @@ class Scaler:
         change = terms.expand(design.basis.to_powers(self.centers, self.spreads))
         return design.spread_out(change * self.scales[terms.pairs[0]])[free:, free:]
 
-    @property
-    def terms(self) -> Floats:
-        """The reduced rows of the penalized terms, with the intercepts projected out."""
-        return self.terms_up_to(self.design.width)
-
     def terms_up_to(self, width: int) -> Floats:
+        """The reduced rows of the penalized terms, with the intercepts projected out."""
         free, summary = self.design.layout.free, self._summary
         with np.errstate(over="ignore", invalid="ignore"):
             reduced = summary.factor[free : min(width, summary.height), free:width]

@@ -99,9 +99,8 @@ class Lasso:
             new += push
             new -= np.minimum(np.maximum(new, low), high)
             move = new - now
-            run = (
-                0 if np.vdot(ahead - new, move) > 0 else run + 1
-            )  # restart when momentum overshoots
+            # Restart when momentum overshoots.
+            run = 0 if np.vdot(ahead - new, move) > 0 else run + 1
             move *= run / (run + 3)
             ahead, now = np.add(move, new, out=move), new
             if turn % window == 0:

@@ -18,9 +18,7 @@ from .loss_sums import RowLossSum
 from .secants import Secants
 
 _ROUND = 1e-10  # the fall in the squared gradient that single precision can follow
-_SIGNS_FOUND = (
-    1e-6  # under L1, the fall in the promise before which exact steps would be slower still
-)
+_SIGNS_FOUND = 1e-6  # under L1, the fall in the promise from which exact steps are quick
 _UNBALANCED = 1e-8  # under L1, of λ. It also bounds the share of the cost that is left to gain.
 
 
