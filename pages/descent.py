@@ -48,7 +48,7 @@ def watch() -> None:
         clicked = zip(sliders.items(), (cell["at"], cell["value"]), strict=True)
         visit.change(**{n: min(stops, key=lambda v: abs(v - at)) for (n, stops), at in clicked})
 
-    live.player()
+    live.player(sliders, settings, lab.table)
     scene = scenes.start(settings, lab.table)
     *first, last = scene.plots
     for frame, name in zip(draw.row(*[1] * len(first)), first, strict=True):

@@ -44,7 +44,7 @@ heading = verdict.reserve(experiment)
 figures = st.container(horizontal=True, key="settled-figures")
 if not drawing.is_on():
     picture, descent, degrees = draw.row(1.15, 1, 1)
-live.player(starts_at_end=True)
+live.player(sliders, settings, lab.table, starts_at_end=True)
 fit = with_pins(fits.main_view(experiment, settings.view), pinned, lab.name)
 if drawing.is_on():
     fit = canvas(drawn_points(lab.table), fit)

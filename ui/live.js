@@ -9,7 +9,9 @@ function position(name) {
 
 function refresh() {
   const page = live.page?.element.isConnected ? live.page : null;
-  const frames = page && live.frames?.context === page.context ? live.frames : null;
+  const context = live.coming?.element.isConnected ? live.coming.context : page?.context;
+  const isCurrent = page && page.context === context && live.frames?.context === context;
+  const frames = isCurrent ? live.frames : null;
   const key = page?.sliders.map(position).join("|");
   const isHeld = Boolean(page) && key !== page.key;
   live.steps = frames?.key === page?.key && !isHeld ? frames?.steps ?? [] : [];
@@ -35,7 +37,8 @@ function stop(step) {
   live.step = step;
 }
 
-function player(element, { labels, end }) {
+function player(element, { labels, end, context }) {
+  live.coming = { context, element };
   element.innerHTML = `<div class="player"><button></button><button></button>
     <input type="range" min="0"><output></output></div>`;
   const [play, next, scrub, output] = element.firstChild.children;

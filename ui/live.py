@@ -39,10 +39,15 @@ def mount() -> None:
     _relay("menu")
 
 
-def player(starts_at_end: bool = False) -> None:
-    """Buttons and a slider for the scenes that `follow` plays."""
+def player(
+    sliders: Sliders, settings: Settings, table: object, starts_at_end: bool = False
+) -> None:
+    """Buttons and a slider for the scenes that `follow` plays.
+
+    Call it before drawing the charts: it also withdraws frames that were made for other settings.
+    """
     labels = {"play": tr("Play"), "pause": tr("Pause"), "step": tr("One step"), "scrub": tr("Step")}
-    _relay("player", labels=labels, end=starts_at_end)
+    _relay("player", labels=labels, end=starts_at_end, context=_context(sliders, settings, table))
 
 
 def text(settled: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from browsing import CHARTS, assert_drawn, figures, link
 
+from benchmarks.library import table
 from benchmarks.serving import grab
 
 # Where every drawn line, rule and point of a chart lies, as shares of its frame.
@@ -176,3 +177,14 @@ def test_nothing_is_clipped_or_squeezed(serving, visit, path, width):
         )
     )
     assert clipped == 0
+
+
+def test_frames_of_the_last_table_are_not_shown_on_a_new_one(serving, visit):
+    page = visit("/?degree=9")  # an upload moves the slider, to a degree that has a frame
+    frame, names = table(400_000, 2)
+    content = frame[[*names, "label"]].round(4).to_csv(index=False).encode()
+    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(
+        {"name": "new.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.get_by_text("Probability of 1").first.wait_for(timeout=120_000)
+    assert page.evaluate("document.body.value") is None
