@@ -110,6 +110,15 @@ def test_ridge_on_a_wide_table_keeps_nine_digits(smooth, lam):
     np.testing.assert_allclose(weights, expected, rtol=0, atol=1e-9 * np.abs(expected).max())
 
 
+def test_the_lasso_drops_one_of_two_inputs_that_differ_in_the_seventh_digit():
+    x = np.random.default_rng(0).normal(size=(1500, 300))
+    x[:, 1] = x[:, 0] + 1e-7 * x[:, 1]
+    frame = pd.DataFrame(x).add_prefix("x")
+    names, frame["y"] = list(frame), x[:, 0] + x[:, 2:10].sum(axis=1)
+    weights = core.fit(frame, core.Spec("y", names, penalty="l1", lam=0.1)).scaled_coefficients
+    assert np.count_nonzero(weights[:2]) == 1
+
+
 def test_classes_share_no_weight_beside_an_unscaled_outlier():
     frame, names = table(1500, 300)
     frame.loc[3, "x5"] = 1e5

@@ -19,7 +19,7 @@ from .secants import Secants
 
 _ROUND = 1e-10  # the fall in the squared gradient that single precision can follow
 _SIGNS_FOUND = 1e-6  # under L1, the fall in the promise from which exact steps are quick
-_UNBALANCED = 1e-8  # under L1, of λ. It also bounds the share of the cost that is left to gain.
+_UNBALANCED = 1e-10  # under L1, of λ. It also bounds the share of the cost that is left to gain.
 
 
 class Outcome(Enum):
