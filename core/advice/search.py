@@ -36,7 +36,7 @@ class NoInputsError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """What cross-validation on the training rows found. Losses are as in `sweep`."""
+    """What cross-validation on the training rows found. Losses are `sweep`'s, to five digits."""
 
     sample: Sample
     best: Trial  # the least loss, allowing for luck

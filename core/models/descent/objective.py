@@ -8,13 +8,12 @@ from ...arrays import Floats
 from ...lazy import lazy
 from ...progress import pulse
 from ..losses import loss_for
-from ..matrices import decomposed
+from ..matrices import column_norms, decomposed
 from ..model import Model
 from ..penalties import penalty_for
 from ..solvers.directions import Directions
 from ..solvers.loss_sums import LossSum, ReducedLossSum, RowLossSum
 from ..solvers.optimum import checked_scaler
-from ..solvers.qr import column_norms
 
 NEAR = 1e-6  # a cost within this share of the optimum's has converged
 

@@ -73,14 +73,12 @@ class Scaler:
         return self.design.spread_out(np.where((lower == 0) & (upper > 0), 0, self._entries))
 
     def in_basis(self, scaled: Floats) -> Floats:
-        """The leading penalized weights in the basis, from their scaled ones."""
-        free = self.design.layout.free
+        """The leading penalized weights in the basis, from their scaled ones: terms × any axes."""
+        free, count = self.design.layout.free, math.prod(scaled.shape[1:])
         change = self.uncentered(free + len(scaled))
-        if change.ndim == 1:
-            return change[free:, None] * scaled
-        if isinstance(change, np.ndarray):
-            return change[free:, free:] @ scaled
-        return (change @ np.vstack([np.zeros((free, scaled.shape[1])), scaled]))[free:]
+        amounts = np.vstack([np.zeros((free, count)), scaled.reshape(len(scaled), count)])
+        weights = change[:, None] * amounts if change.ndim == 1 else change @ amounts
+        return weights[free:].reshape(scaled.shape)
 
     @lazy
     def from_basis(self) -> Matrix:

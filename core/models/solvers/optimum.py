@@ -116,8 +116,7 @@ class Solver:
                     last = self._start(degree, lams[column])[1][:, 0]
                 last = scaled[: len(last), place, column] = lasso.solve(pull, lams[column], last)
                 self._known[degree, lams[column]] = np.zeros((0, 1)), last[:, None]
-        flat = scaled.reshape(top - free, len(widths) * len(lams))
-        return self._arranged(scaler.in_basis(flat).reshape(scaled.shape), scaled)
+        return self._arranged(scaler.in_basis(scaled), scaled)
 
     def _lasso_on_gram(self, degrees: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
         free, top = self.training.free, max(widths)
@@ -128,8 +127,7 @@ class Solver:
         for place, size in enumerate(width - free for width in widths):
             gram, right = np.ascontiguousarray(equations[0][:size, :size]), equations[1][:size]
             scaled[:size, place] = Lasso(gram).path(partial(_pull_on_gram, gram, right), lams).T
-        flat = scaled.reshape(top - free, len(widths) * len(lams))
-        return self._arranged(scaler.in_basis(flat).reshape(scaled.shape), scaled)
+        return self._arranged(scaler.in_basis(scaled), scaled)
 
     def _by_steps(self, degrees: Sequence[int], widths: list[int], lams: Floats) -> Optimum:
         free, outputs = self.training.free, self.training.design.schema.outputs

@@ -16,7 +16,6 @@ from ...progress import pulse
 from ..features.design import Design
 from ..features.rows import Rows
 from ..matrices import SMALL, back_substitute, decomposed
-from ..matrices import column_norms as column_norms
 
 _WORK_PER_CALL = 50_000_000  # rows × width² of one call that holds Python's lock: about 2 ms
 _PANEL = 48

@@ -42,8 +42,7 @@ def ridge(
                 scaled[:size, place] = found[-size:]
                 stiff += [(place, column) for column in unsolved]
         del equations
-        flat = scaled.reshape(top - free, len(widths) * len(lams))
-        weights = scaler.in_basis(flat).reshape(scaled.shape)
+        weights = scaler.in_basis(scaled)
     for place, column in tracked(stiff):
         width, lam = widths[place], lams[column]
         cell = slice(width - free), place, column
