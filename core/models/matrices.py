@@ -59,13 +59,13 @@ def cholesky(gram: Floats, shift: Floats | float = 0.0) -> Floats | None:
         return None
 
 
-def damped_cholesky(gram: Floats) -> Floats:
-    """The Cholesky factor after the least damping that makes `gram` positive."""
+def damped_cholesky(gram: Floats, shift: float = 0.0) -> Floats:
+    """The Cholesky factor after the least damping that makes gram + shift·I positive."""
     diagonal = np.abs(gram.diagonal())
     diagonal[diagonal == 0] = 1
     for power in range(-14, 8, 2):
         pulse()
-        if (factor := cholesky(gram, 10.0**power * diagonal)) is not None:
+        if (factor := cholesky(gram, shift + 10.0**power * diagonal)) is not None:
             return factor
     return np.diag(np.sqrt(diagonal))
 

@@ -10,13 +10,15 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...arrays import Floats, Ints
+from ...lazy import lazy
 from ...progress import pulse
-from ..matrices import cholesky, damped_cholesky
+from ..matrices import cholesky, cholesky_solve, damped_cholesky
 from .qr import trapezoid
 
 Pull = Callable[[Floats], Floats]  # minus the gradient of the quadratic, at some weights
 
 _DAMPING = 1e-13  # keeps a step finite when the active terms depend on each other
+_RHO, _RELAXATION = 0.3, 1.7  # of ADMM, for terms of unit length
 _MANY = 12  # from this many terms that want to enter, cheap gradient steps guess their signs
 
 
@@ -77,37 +79,28 @@ class Lasso:
             last = starts[row] = self.solve(pull_at, lams[row], last)
         return starts
 
-    def _guess(self, weights: Floats, pull: Floats, lams: Floats) -> Floats:
-        """Move the weights by accelerated proximal gradient steps. Returns the new pull.
+    @lazy
+    def _shifted(self) -> Floats:
+        """The Cholesky factor that every step of ADMM uses."""
+        return damped_cholesky(self._gram, _RHO)
 
-        Only the signs matter, so single precision will do.
+    def _guess(self, weights: Floats, pull: Floats, lams: Floats) -> Floats:
+        """Move the weights by ADMM until their signs come to rest. Returns the new pull.
+
+        Unlike gradient steps, it is not slowed by what all terms have in common.
         """
-        size, single = len(self._gram), self._gram.astype(np.float32)
-        probe = np.cos(np.arange(size, dtype=np.float32))
-        for _ in range(8):  # the greatest eigenvalue, by power iteration
-            probe = single @ (probe / np.sqrt(probe @ probe))
-        rate = 0.9 / max(float(np.sqrt(probe @ probe)), 1)
-        unit = max(np.abs(pull).max(), np.abs(weights).max())  # keeps the numbers in range
-        scaled = np.array([weights, rate * pull, rate * np.minimum(lams, 1e9 * unit)]) / unit
-        now, push, high = scaled.astype(np.float32)
-        single *= np.float32(-rate)
-        single.flat[:: size + 1] += 1
-        push += now - now @ single
-        ahead, low, signs, run, window = now, -high, np.sign(now), 0, 8 + size // 40
-        for turn in range(1, 12 * window):
-            new = ahead @ single
-            new += push
-            new -= np.minimum(np.maximum(new, low), high)
-            move = new - now
-            # Restart when momentum overshoots.
-            run = 0 if np.vdot(ahead - new, move) > 0 else run + 1
-            move *= run / (run + 3)
-            ahead, now = np.add(move, new, out=move), new
-            if turn % window == 0:
+        size, high = len(self._gram), lams / _RHO
+        low, right = -high, pull + weights @ self._gram
+        point, signs = weights + (pull / _RHO).clip(low, high), np.sign(weights)
+        for turn in range(1, 61):
+            dual = np.minimum(np.maximum(point, low), high)
+            guess = point - dual
+            if turn % 4 == 0:
                 pulse()
-                if 2 * np.count_nonzero(signs != (signs := np.sign(now))) * size < now.size:
+                if np.count_nonzero(signs != (signs := np.sign(guess))) * size < 2 * guess.size:
                     break
-        guess = unit * now.astype(float)
+            smooth = cholesky_solve(self._shifted, (right + _RHO * (guess - dual)).T).T
+            point += _RELAXATION * (smooth - guess)
         after = pull - (guess - weights) @ self._gram
         if _gain(lams, weights, pull, guess, after) <= 0:
             return pull
