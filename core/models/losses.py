@@ -7,14 +7,16 @@ Scores are (…, outputs, rows). Targets are values, or class numbers.
     softmax    log Σₖ e^fₖ − f_y
 """
 
+from itertools import combinations_with_replacement
 from typing import Protocol
 
 import numpy as np
-from scipy import sparse
 
 from ..arrays import Floats, Ints
+from ..progress import pulse
 from .features.rows import Schema
-from .matrices import Matrix, dense
+from .matrices import Matrix
+from .sparse_columns import SparseColumns
 
 
 class Loss(Protocol):
@@ -31,7 +33,7 @@ class Loss(Protocol):
     def sum_and_slope(self, scores: Floats, target: Floats) -> tuple[float, Floats]:
         """The summed value and the slope of one model, sharing their work."""
 
-    def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
+    def curvature(self, scores: Floats, columns: Matrix) -> Floats:
         """The summed Hessian in the weights, ordered by output and then by column."""
 
     def bend(self, slope: Floats, change: Floats) -> float:
@@ -51,8 +53,8 @@ class Squared(Loss):
         errors = scores - target
         return float(np.vdot(errors, errors)) / 2, errors
 
-    def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
-        return columns @ columns.T
+    def curvature(self, scores: Floats, columns: Matrix) -> Floats:
+        return _gram(columns)
 
     def bend(self, slope: Floats, change: Floats) -> float:
         return float(np.vdot(change, change))
@@ -94,10 +96,9 @@ class Logistic(Loss):
             values = np.log1p(odds).sum(axis=-1)
         return values + beyond, odds, sums
 
-    def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
+    def curvature(self, scores: Floats, columns: Matrix) -> Floats:
         root = _exp(np.abs(scores) * -0.5)
-        weighted = columns * (root / (1 + root * root))
-        return weighted @ weighted.T
+        return _gram(columns, root[0] / (1 + root[0] ** 2))
 
     def bend(self, slope: Floats, change: Floats) -> float:
         wrong = np.abs(slope) * change
@@ -125,16 +126,19 @@ class Softmax(Loss):
         odds.ravel()[own] -= 1
         return float((np.log(totals) - shifted.take(own)).sum()), odds
 
-    def curvature(self, scores: Floats, columns: Matrix) -> Matrix:
+    def curvature(self, scores: Floats, columns: Matrix) -> Floats:
         width, shares = columns.shape[0], probabilities(scores)
-        if isinstance(columns, np.ndarray):
-            flat = (shares[:, None] * columns).reshape(-1, columns.shape[1])
-        else:
-            flat = sparse.vstack([columns * share for share in shares], format="csr")
-        hessian = -dense(flat @ flat.T)
+        if isinstance(columns, SparseColumns):
+            blocks = np.empty((len(shares), width, len(shares), width))
+            for a, b in combinations_with_replacement(range(len(shares)), 2):
+                pulse()
+                blocks[a, :, b] = blocks[b, :, a] = columns.gram(shares[a] * ((a == b) - shares[b]))
+            return blocks.reshape(len(shares) * width, -1)
+        flat = (shares[:, None] * columns).reshape(-1, columns.shape[1])
+        hessian = -(flat @ flat.T)
         for start in range(0, len(hessian), width):
             own = slice(start, start + width)
-            hessian[own, own] += dense(flat[own] @ columns.T)
+            hessian[own, own] += flat[own] @ columns.T
         return hessian
 
     def bend(self, slope: Floats, change: Floats) -> float:
@@ -161,6 +165,14 @@ def probabilities(scores: Floats) -> Floats:
     odds = _exp(scores - scores.max(axis=-2, keepdims=True))
     odds *= 1 / odds.sum(axis=-2, keepdims=True)
     return odds
+
+
+def _gram(columns: Matrix, roots: Floats | None = None) -> Floats:
+    """The columns' products with each other, once each row is multiplied by its root."""
+    if isinstance(columns, SparseColumns):
+        return columns.gram(np.ones(columns.shape[1]) if roots is None else roots**2)
+    weighted = columns if roots is None else columns * roots
+    return weighted @ weighted.T
 
 
 def _places(target: Floats) -> Ints:

@@ -15,7 +15,7 @@ from scipy.linalg import lapack
 from ..arrays import Floats, Ints
 from ..progress import pulse, stoppable
 
-Matrix = Any  # a NumPy array or a SciPy sparse array
+Matrix = Any  # a NumPy array, a SciPy sparse array or SparseColumns
 Result = TypeVar("Result")
 
 SMALL = 400  # up to this size, SciPy's routines hold the lock for a millisecond or two
@@ -47,11 +47,17 @@ def decomposed(method: Callable[[Floats], Result], matrix: Floats) -> Result:
 
 
 def cholesky(gram: Floats, shift: Floats | float = 0.0) -> Floats | None:
-    """The upper triangle R with RᵀR = gram + diag(shift), or None if that is not positive."""
+    """The upper triangle R with RᵀR = gram + diag(shift), or None if that is not positive.
+
+    It keeps the precision of `gram`.
+    """
     shifted = gram.copy()
     shifted.ravel()[:: len(gram) + 1] += shift
-    if len(gram) <= 2 * SMALL:  # 4 ms at most
-        factor, failed = lapack.dpotrf(shifted.T, overwrite_a=True)
+    is_single = gram.dtype == np.float32  # which NumPy would turn to double
+    if is_single or len(gram) <= 2 * SMALL:  # 35 ms at most in single, and 4 ms in double
+        factor, failed = (lapack.spotrf if is_single else lapack.dpotrf)(
+            shifted.T, overwrite_a=True
+        )
         return None if failed else factor
     try:
         return np.linalg.cholesky(shifted.T).T
@@ -59,13 +65,13 @@ def cholesky(gram: Floats, shift: Floats | float = 0.0) -> Floats | None:
         return None
 
 
-def damped_cholesky(gram: Floats, shift: float = 0.0) -> Floats:
-    """The Cholesky factor after the least damping that makes gram + shift·I positive."""
+def damped_cholesky(gram: Floats) -> Floats:
+    """The Cholesky factor after the least damping that makes `gram` positive."""
     diagonal = np.abs(gram.diagonal())
     diagonal[diagonal == 0] = 1
     for power in range(-14, 8, 2):
         pulse()
-        if (factor := cholesky(gram, shift + 10.0**power * diagonal)) is not None:
+        if (factor := cholesky(gram, 10.0**power * diagonal)) is not None:
             return factor
     return np.diag(np.sqrt(diagonal))
 
@@ -82,4 +88,5 @@ def back_substitute(triangle: Floats, right: Floats) -> Floats:
 
 
 def cholesky_solve(factor: Floats, right: Floats) -> Floats:
-    return lapack.dtrtrs(factor, lapack.dtrtrs(factor, right, trans=1)[0])[0]
+    solve = lapack.strtrs if factor.dtype == np.float32 else lapack.dtrtrs
+    return solve(factor, solve(factor, right, trans=1)[0])[0]

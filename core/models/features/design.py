@@ -11,10 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...lazy import lazy
 from ..matrices import Matrix, assemble
 from ..shape import Shape
+from ..sparse_columns import SparseColumns
 from .basis import Basis
 from .encoding import Encoding, ranges_of
 from .monomials import Monomials, monomials
@@ -115,7 +116,9 @@ class Design:
 
     def shape(self, rows: int) -> Shape:
         entries = len(self.monomials.factors) + self.layout.waves + len(self.schema.categorical)
-        return Shape(rows, self.width, entries, self.schema.outputs, self.degree)
+        scattered = len(self.schema.categorical)
+        scattered += 0 if self.layout.free == 1 else int(self._first_copies[1].sum())
+        return Shape(rows, self.width, entries, scattered, self.schema.outputs, self.degree)
 
     def matrix(self, rows: Rows) -> Floats:
         """The columns on these rows: columns × rows."""
@@ -130,27 +133,29 @@ class Design:
             values *= (level == SHARED) | (level == self.encoding.known(-1, codes[-1]))
         return values
 
-    def _sparse_matrix(self, rows: Rows) -> Matrix:
+    def sparse_matrix(self, rows: Rows) -> SparseColumns:
         layout, values, codes = self.layout, self._without_categories(rows), rows.codes
-        _, first, copies = np.unique(self._sources, return_index=True, return_counts=True)
-        places = np.repeat(first[:, None], len(rows), axis=1)
-        if self.schema.spec.group is not None:
-            copies[0], levels = layout.free, self.encoding.levels[-1]
-            places[copies > 1] += levels.searchsorted(self.encoding.known(-1, codes[-1]))
+        first, is_grouped = self._first_copies
+        places = first[is_grouped, None].repeat(len(rows), axis=1)
+        if is_grouped.any():
+            places += self.encoding.levels[-1].searchsorted(self.encoding.known(-1, codes[-1]))
         # One spare code on the right stands for labels that training never had.
         lookup = np.zeros((len(codes), max(map(len, self.schema.labels)) + 1), dtype=int)
         lookup[*layout.indicators.T] = np.arange(self.width)[layout.indicator_columns]
         own = np.take_along_axis(lookup, codes, axis=1)
-        values, places = np.vstack([values, own > 0]), np.vstack([places, own])
-        entries = values.T.ravel(), places.T.ravel(), np.arange(0, values.size + 1, len(values))
-        matrix = sparse.csc_array(entries, (self.width, len(rows)))
-        matrix.eliminate_zeros()
-        return matrix
+        entries, places = np.vstack([values[is_grouped], own > 0]), np.vstack([places, own])
+        starts = np.arange(0, entries.size + 1, len(entries))
+        rest = sparse.csc_array(
+            (entries.T.ravel(), places.T.ravel(), starts), (self.width, len(rows))
+        )
+        rest.eliminate_zeros()
+        full = values[~is_grouped] if is_grouped.any() else values
+        return SparseColumns(full, first[~is_grouped], rest)
 
     def blocks(self, rows: Rows, outputs: int = 1) -> Iterator[tuple[Matrix, Floats]]:
         """The columns and the target, a few rows at a time, and sparse where that is quicker."""
         shape = self.shape(len(rows))
-        make = self._sparse_matrix if shape.is_sparse else self.matrix
+        make = self.sparse_matrix if shape.is_sparse else self.matrix
         return ((make(block), block.target) for block in rows.blocks(shape.row_cells * outputs))
 
     def scores(self, rows: Rows, weights: Floats) -> Floats:
@@ -210,6 +215,13 @@ class Design:
         sources = layout.monomial + layout.waves * (layout.monomial > 0)
         sources[layout.wave_columns] = 1 + np.arange(layout.waves)
         return sources
+
+    @lazy
+    def _first_copies(self) -> tuple[Ints, Mask]:
+        """The first column from each of those sources, and whether each group has its own."""
+        _, first, copies = np.unique(self._sources, return_index=True, return_counts=True)
+        copies[0] = self.layout.free
+        return first, copies > 1
 
     def _without_categories(self, rows: Rows) -> Floats:
         numbers = self.encoding.filled(rows)

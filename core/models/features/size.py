@@ -23,9 +23,12 @@ class Size:
         schema = self.schema
         cross = schema.spec.cross_terms if cross_terms is None else cross_terms
         plain = count_monomials(self.numeric, degree, cross) + len(schema.waves)
-        copies = (self.groups - 1) * count_monomials(self.grouped, degree, cross)
-        width, entries = plain + self.indicators + copies, plain + len(schema.categorical)
-        return Shape(self.rows, width, entries, schema.outputs, degree)
+        grouped = count_monomials(self.grouped, degree, cross) * (self.groups > 1)
+        width, kinds = (
+            plain + self.indicators + (self.groups - 1) * grouped,
+            len(schema.categorical),
+        )
+        return Shape(self.rows, width, plain + kinds, grouped + kinds, schema.outputs, degree)
 
     def weights(self, degree: int, cross_terms: bool | None = None) -> int:
         """The weights over all outputs, without the first intercept of each."""

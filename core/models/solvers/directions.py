@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from ...arrays import Floats, Ints
-from ..matrices import Matrix, dense
+from ..matrices import Matrix
 
 
 class Directions:
@@ -42,9 +42,8 @@ class Directions:
             return blas.dgemm(1, top.T, self._offsets, 1, own.T, overwrite_c=True).T
         return blas.dgemm(1, self._offsets.T, top, 1, own, overwrite_c=True)
 
-    def hessian(self, in_basis: Matrix) -> Floats:
+    def hessian(self, hessian: Floats) -> Floats:
         """A Hessian in the basis weights as one in amounts. Both are ordered output by output."""
-        hessian = dense(in_basis)
         for _ in range(2):
             parts = [self.of(part) for part in hessian.reshape(-1, self.width, hessian.shape[1])]
             hessian = (np.vstack(parts) if parts[1:] else parts[0]).T

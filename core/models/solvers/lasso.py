@@ -19,7 +19,7 @@ Pull = Callable[[Floats], Floats]  # minus the gradient of the quadratic, at som
 
 _DAMPING = 1e-13  # keeps a step finite when the active terms depend on each other
 _RHO, _RELAXATION = 0.3, 1.7  # of ADMM, for terms of unit length
-_MANY = 12  # from this many terms that want to enter, cheap gradient steps guess their signs
+_MANY = 12  # from this many terms that want to enter, ADMM guesses their signs
 
 
 class Lasso:
@@ -66,7 +66,7 @@ class Lasso:
         """The optimum at each λ, as rows. Their signs are guessed together, which is quicker."""
         norms, starts = self._norms, np.zeros((len(lams), len(self._norms)))
         pull = pull_at(starts[0]) / norms
-        if len(lams) > 3 and (np.abs(pull) * norms > lams.min()).sum() >= 4 * _MANY:
+        if len(lams) > 3 and (np.abs(pull) * norms > lams.min()).sum() >= _MANY:
             self._guess(starts, starts + pull, lams[:, None] / norms)
             return np.array(
                 [
@@ -80,27 +80,34 @@ class Lasso:
         return starts
 
     @lazy
-    def _shifted(self) -> Floats:
+    def _shifted(self) -> Floats | None:
         """The Cholesky factor that every step of ADMM uses."""
-        return damped_cholesky(self._gram, _RHO)
+        return cholesky(self._gram.astype(np.float32), _RHO)
 
     def _guess(self, weights: Floats, pull: Floats, lams: Floats) -> Floats:
         """Move the weights by ADMM until their signs come to rest. Returns the new pull.
 
-        Unlike gradient steps, it is not slowed by what all terms have in common.
+        Only the signs matter, so single precision will do.
         """
-        size, high = len(self._gram), lams / _RHO
-        low, right = -high, pull + weights @ self._gram
-        point, signs = weights + (pull / _RHO).clip(low, high), np.sign(weights)
+        if self._shifted is None:
+            return pull
+        unit = max(np.abs(pull).max(), np.abs(weights).max())  # keeps the numbers in range
+        right, high = pull + weights @ self._gram, np.minimum(lams, 1e9 * unit) / _RHO
+        scaled = np.array([weights + (pull / _RHO).clip(-high, high), right, high]) / unit
+        point, right, high = scaled.astype(np.float32)
+        low, signs = -high, np.sign(weights)
         for turn in range(1, 61):
             dual = np.minimum(np.maximum(point, low), high)
-            guess = point - dual
+            now = point - dual
             if turn % 4 == 0:
                 pulse()
-                if np.count_nonzero(signs != (signs := np.sign(guess))) * size < 2 * guess.size:
+                if np.count_nonzero(signs != (signs := np.sign(now))) < 2 * now.size / len(
+                    self._gram
+                ):
                     break
-            smooth = cholesky_solve(self._shifted, (right + _RHO * (guess - dual)).T).T
-            point += _RELAXATION * (smooth - guess)
+            smooth = cholesky_solve(self._shifted, (right + _RHO * (now - dual)).T).T
+            point += _RELAXATION * (smooth - now)
+        guess = unit * now.astype(float)
         after = pull - (guess - weights) @ self._gram
         if _gain(lams, weights, pull, guess, after) <= 0:
             return pull

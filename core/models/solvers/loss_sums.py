@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy import sparse
 
 from ...arrays import Floats
 from ...lazy import lazy
@@ -11,7 +10,7 @@ from ...progress import pulse
 from ..features.design import Design
 from ..features.rows import Rows
 from ..losses import loss_for
-from ..matrices import Matrix, dense
+from ..matrices import Matrix
 from ..shape import KEPT_CELLS
 from .directions import Directions
 from .qr import reduce_rows, squared_errors
@@ -68,28 +67,20 @@ class RowLossSum:
 
     def value_and_gradient(self, weights: Floats) -> tuple[float, Floats]:
         value, gradient = 0.0, np.zeros_like(weights)
-        for number, (columns, target) in enumerate(self.blocks()):
-            loss, slope = self.loss.sum_and_slope(self._scores(number, columns, weights), target)
+        for columns, target in self.blocks():
+            loss, slope = self.loss.sum_and_slope(weights.T @ columns, target)
             value += loss
             gradient += columns @ slope.T
         return value, gradient
 
-    def _scores(self, number: int, columns: Matrix, weights: Floats) -> Floats:
-        if not (self._kept and self.shape.is_sparse):
-            return weights.T @ columns
-        return (self._transposed[number] @ weights).T
-
-    @lazy
-    def _transposed(self) -> list[Matrix]:
-        """Views, which SciPy would make anew for each product, at more than its cost."""
-        return [columns.T for columns, _ in self._kept]
-
     @lazy
     def rough_columns(self) -> Matrix:
-        """All columns as one matrix: sparse, or else in single precision."""
+        """All columns as one matrix, in single precision."""
         if self.shape.is_sparse:
-            blocks = [columns for columns, _ in self.blocks()]
-            return sparse.hstack(blocks, format="csc") if blocks[1:] else blocks[0]
+            kept = (
+                self._kept[0][0] if len(self._kept) == 1 else self.design.sparse_matrix(self.rows)
+            )
+            return kept.astype(np.float32)
         matrix, end = np.empty((self.shape.width, self.count), np.float32), 0
         for columns, target in self.blocks():
             matrix[:, end : (end := end + len(target))] = columns
@@ -100,15 +91,13 @@ class RowLossSum:
         width = directions.width
         # Changing the columns can cost less than changing the Hessian.
         early = not self.shape.is_sparse and (2 * directions.count < width or self.count < width)
-        hessian = None
+        hessian = np.empty(0)
         for columns, _ in self.blocks():
             own = columns if width == len(weights) else columns[directions.rows]
             part = self.loss.curvature(weights.T @ columns, directions.of(own) if early else own)
-            if hessian is not None:
-                part += hessian
-            hessian = part
+            hessian = np.add(part, hessian, out=part) if hessian.size else part
         pulse()
-        return dense(hessian) if early else directions.hessian(hessian)
+        return hessian if early else directions.hessian(hessian)
 
 
 LossSum = ReducedLossSum | RowLossSum

@@ -7,7 +7,6 @@ from scipy.linalg import block_diag
 
 from ...arrays import Floats
 from ..features.scaling import Scaler
-from ..matrices import dense
 from ..shape import NARROW
 from .least_squares import Unpenalized
 from .local_model import LocalModel, Step, steps_left
@@ -72,7 +71,7 @@ class Newton:
         weights = self._minimize(model, 0.0)[0]
         # Short of an optimum, steps gain nothing any more and yet keep pushing some scores apart.
         last = (weights - self.weights).T
-        push = max(np.abs(dense(last @ columns)).max() for columns, _ in self.total.blocks())
+        push = max(np.abs(last @ columns).max() for columns, _ in self.total.blocks())
         if self.loss < _SEPARATED or push > 0.1:
             return None
         change = problem.least_norm(weights[free:]) - weights[free:]

@@ -43,7 +43,7 @@ class Solver:
         training, values = self.training, np.array(lams, dtype=float)
         _columns = training.summary.keep_columns()
         widths = [training.design.width_at(degree) for degree in degrees]
-        positive, (penalized, unpenalized) = values > 0, self._methods(len(lams))
+        positive, (penalized, unpenalized) = values > 0, self._methods(values)
         if penalized == unpenalized or positive.all():
             found = penalized(degrees, widths, values)
         elif not positive.any():
@@ -65,17 +65,17 @@ class Solver:
         """Whether the classes are separable. Known once λ = 0 has been solved at this degree."""
         return degree >= self._separable_from
 
-    def _methods(self, count: int) -> tuple[_Method, _Method]:
-        """The quickest exact method for `count` values of λ: above 0, and at 0."""
+    def _methods(self, lams: Floats) -> tuple[_Method, _Method]:
+        """The quickest exact method for these values of λ: above 0, and at 0."""
         spec, training = self.spec, self.training
         if spec.classifies:
             return self._by_steps, self._by_steps
         if training.summary.reduced:
             return self._ridge if spec.penalty == "l2" else self._lasso, self._least_squares
         shape = training.design.shape(len(training.rows))
-        if spec.penalty == "l1" and shape.prefers_gram(count):
+        if spec.penalty == "l1" and shape.prefers_gram(len(lams)):
             return self._lasso_on_gram, self._standard_ridge
-        if spec.penalty == "l1" or shape.prefers_steps(count):
+        if spec.penalty == "l1" or shape.prefers_steps(lams):
             return self._by_steps, self._standard_ridge
         standard = (spec.scaling, spec.prescale) == ("zscore", True)
         return self._standard_ridge if standard else self._ridge, self._standard_ridge
@@ -108,14 +108,15 @@ class Solver:
         scaler = checked_scaler(training, self.spec, top)
         scaled = np.zeros((top - free, len(widths), len(lams)))
         for place, (degree, width) in enumerate(zip(degrees, widths, strict=True)):
-            terms, last = scaler.terms_up_to(width), np.zeros(width - free)
-            lasso = Lasso(terms.T @ terms, terms)
+            lasso = Lasso((terms := scaler.terms_up_to(width)).T @ terms, terms)
             pull = partial(_pull, terms, training.centered(width)[1])
-            for column in np.argsort(-lams):
-                if (degree - 1, lams[column]) in self._known:
-                    last = self._start(degree, lams[column])[1][:, 0]
-                last = scaled[: len(last), place, column] = lasso.solve(pull, lams[column], last)
-                self._known[degree, lams[column]] = np.zeros((0, 1)), last[:, None]
+            if all((degree - 1, lam) in self._known for lam in lams):
+                found = [lasso.solve(pull, lam, self._start(degree, lam)[1][:, 0]) for lam in lams]
+            else:
+                found = list(lasso.path(pull, lams))
+            scaled[: width - free, place] = np.transpose(found)
+            for lam, weights in zip(lams, found, strict=True):
+                self._known[degree, lam] = np.zeros((0, 1)), weights[:, None]
         return self._arranged(scaler.in_basis(scaled), scaled)
 
     def _lasso_on_gram(self, degrees: Sequence[int], widths: list[int], lams: Floats) -> Optimum:

@@ -14,6 +14,7 @@ from ...lazy import lazy
 from ...progress import tracked
 from ..features.scaling import Scaler
 from ..matrices import cholesky, cholesky_solve, dense
+from ..shape import KEPT_CELLS
 from .least_squares import Unpenalized
 from .qr import orthonormalize
 from .reduced_rows import ReducedRows
@@ -22,6 +23,7 @@ from .shifted import solve_shifted, with_border
 # Condition numbers up to which the normal equations keep 9 digits: as they are, and refined once.
 _BENIGN = 1e7
 WELL_POSED = 1e11
+_LARGE = 200_000  # cells, from which single precision and refinement take less time
 _SETTLED = 1e-4  # a refinement that changes more than this share of the weights is not trusted
 
 
@@ -86,17 +88,22 @@ def _by_qr(training: ReducedRows, scaler: Scaler, width: int, lam: float) -> tup
     return in_basis @ amounts, in_terms @ amounts
 
 
-def _by_rough_kernel(terms: Floats, target: Floats, lam: float) -> Floats | None:
-    """From the rows × rows equations in single precision, if refinement restores the digits."""
-    single = terms.astype(np.float32)
-    if (factor := cholesky((single @ single.T).astype(float), lam)) is None:
+def _in_single_precision(terms: Floats, target: Floats, lam: float) -> Floats | None:
+    """From the smaller of the two Gram matrices, if refinement then restores the digits."""
+    is_wide = len(terms) < terms.shape[1]
+    side, right = (terms, target) if is_wide else (terms.T, target @ terms)
+    single = side.astype(np.float32)
+    if (factor := cholesky(single @ single.T, lam)) is None:
         return None
-    weights = (amounts := cholesky_solve(factor, target)) @ terms
-    for _ in range(5):
-        mend = cholesky_solve(factor, target - terms @ weights - lam * amounts)
-        amounts, weights = amounts + mend, weights + (change := mend @ terms)
+    unit, left = np.abs(right).max() or 1.0, right
+    amounts, products = np.zeros(len(side)), np.zeros(side.shape[1])
+    for _ in range(6):
+        mend = unit * cholesky_solve(factor, left / unit).astype(float)
+        amounts, products = amounts + mend, products + (rise := mend @ side)
+        weights, change = (products, rise) if is_wide else (amounts, mend)
         if np.abs(change).max() <= 1e-9 * np.abs(weights).max():
             return weights
+        left = right - side @ products - lam * amounts
     return None
 
 
@@ -144,12 +151,12 @@ class _FromTerms(_Equations):
     def solve(self, size: int, benign: float) -> tuple[Floats, list[int]]:
         trace = self._traces[size - 1]
         is_benign = trace < min(benign * self.lams.min(), 1e200)
-        if 0 < len(self._terms) < size and trace < 1e200:
-            terms = self._terms[:, :size]
-            if is_benign and len(self.lams) == 1 and terms.size > 200_000 and 1 < trace < 1e30:
-                weights = _by_rough_kernel(terms, self._target, self.lams[0])
-                if weights is not None:
-                    return weights[:, None], []
+        terms = self._terms[:, :size]
+        if is_benign and len(self.lams) == 1 and terms.size > _LARGE and 1 < trace < 1e30:
+            weights = _in_single_precision(terms, self._target, self.lams[0])
+            if weights is not None:
+                return weights[:, None], []
+        if 0 < len(terms) < size and trace < 1e200:
             system = with_border(terms @ terms.T, self._target)
             amounts, stiff, _ = solve_shifted(system, self.lams, None if is_benign else benign)
             weights = terms.T @ amounts
@@ -194,4 +201,10 @@ def _equations(training: ReducedRows, scaler: Scaler, width: int, lams: Floats) 
     if training.summary.reduced:
         return _FromTerms(scaler.terms_up_to(width), training.centered(width)[1], lams, 0)
     equations = _FromRows(training, scaler, width, lams)
-    return equations.as_terms() if len(training.rows) < width else equations
+    shape = training.design.shape(rows := len(training.rows))
+    is_dear = len(lams) == 1 and lams[0] and not shape.is_sparse and rows < 5 * width
+    return (
+        equations.as_terms()
+        if rows < width or (is_dear and shape.cells < KEPT_CELLS / 4)
+        else equations
+    )

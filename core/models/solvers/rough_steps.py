@@ -32,12 +32,10 @@ class RoughRows:
     """Products with the columns, in a `unit` that keeps them within single precision's range."""
 
     def __init__(self, columns: Matrix, unit: float) -> None:
-        self._columns, self._transposed, self._unit = columns, columns.T, np.float64(unit)
+        self._columns, self._unit = columns, np.float64(unit)
 
     def scores(self, weights: Floats) -> Floats:
-        if isinstance(self._columns, np.ndarray):
-            return self._rough(weights).T @ self._columns * self._unit
-        return np.multiply((self._transposed @ self._rough(weights)).T, self._unit, order="C")
+        return self._rough(weights).T @ self._columns * self._unit
 
     def gradient(self, errors: Floats) -> Floats:
         pulse()
@@ -45,7 +43,7 @@ class RoughRows:
 
     def _rough(self, values: Floats) -> Floats:
         # Denormal numbers would slow the product a hundredfold.
-        rough = (values * (1 / self._unit)).astype(self._columns.dtype, copy=False)
+        rough = (values * (1 / self._unit)).astype(np.float32)
         rough += 1e-20
         return rough
 

@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...lazy import lazy
 from ..features.design import Design
 from ..features.rows import Rows
-from ..matrices import Matrix, column_norms, dense
+from ..matrices import Matrix, column_norms
 from .loss_sums import RowLossSum
 from .qr import reduce_rows, trapezoid
 
@@ -69,8 +69,9 @@ class Summary:
             return top / top.diagonal()[:, None]
         sums = np.zeros((self.design.width + 1, self.free))
         for columns, target in self.total(self.design.degree).blocks():
-            own = columns[: self.free] if self.free > 1 else np.ones((1, len(target)))
-            sums[:-1] += dense(columns @ own.T)
+            groups = columns if isinstance(columns, np.ndarray) else columns.rest
+            own = groups[: self.free] if self.free > 1 else np.ones((1, len(target)))
+            sums[:-1] += columns @ own.T
             sums[-1] += own @ target
         return (sums / self.counts).T
 
@@ -89,7 +90,7 @@ class Summary:
             return means, column_norms(reduced) / math.sqrt(count)
         squares, weights = np.zeros(len(means)), parts.T
         for columns, _ in self.total(self.design.degree).blocks():
-            values = dense(weights @ columns[: parts.shape[0]])
+            values = weights @ columns[: parts.shape[0]]
             values -= means[:, None]
             squares += np.vecdot(values, values)
         return means, np.sqrt(squares / count)
@@ -101,7 +102,6 @@ class Summary:
             return column_norms(self.factor[: self.height, :-1])
         blocks = (columns for columns, _ in self.total(self.design.degree).blocks())
         squares = (
-            np.vecdot(x, x) if isinstance(x, np.ndarray) else x.power(2) @ np.ones(x.shape[1])
-            for x in blocks
+            np.vecdot(x, x) if isinstance(x, np.ndarray) else x.squared_norms() for x in blocks
         )
         return np.sqrt(sum(squares))

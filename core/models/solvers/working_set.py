@@ -36,7 +36,9 @@ class WorkingSet(LocalModel):
         if self._curved:
             pays = price > 15 and not shape.is_wide if scaled.any() else price > 3
         else:
-            pays = price > 15 and not shape.is_wide and (shape.is_sparse or not scaled.any())
+            pays = not shape.is_wide and (
+                price > 6 if shape.is_sparse else price > 15 and not scaled.any()
+            )
         return price if pays else 0
 
     def took(self, amounts: Floats, length: float) -> None:
