@@ -95,7 +95,9 @@ class _Batch:
         ranks, chances = np.array([counts[0], counts.sum(axis=0)]), np.ones_like(shares)
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = shares / np.maximum(1 - shares, 1e-15) * (free - ranks) / ranks
-        own = ratios > 1  # others cannot pass
+        own = (ratios - 1) * np.sqrt(
+            ranks * outputs / 2
+        ) > 2  # others have p > 0.02, and cannot pass
         chances[own] = fdtrc(ranks[own] * outputs, (free - ranks[own]) * outputs, ratios[own])
         return chances.min(axis=0), shares[1]
 
