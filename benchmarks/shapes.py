@@ -239,12 +239,16 @@ def heavy(shape: Shape, penalty: str, lam: float, folds: int = 0) -> Iterator[Me
 
 
 SHAPES = [
+    Shape(60, 200),
     Shape(200, 500),
     Shape(300, 1900),
+    Shape(500, 500),
     Shape(2000, 500),
+    Shape(300, 10, degree=2),
     Shape(1000, 20, degree=2),
     Shape(50_000, 50),
     Shape(20_000, 300),
+    Shape(1500, 40, levels=600),
     Shape(5000, 3, levels=1000),
 ]
 

@@ -8,6 +8,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from tables_for_tests import cubic, mixed
 
 import core
+from core.models.solvers import lasso
 
 
 def scaled_terms(inputs, degree):
@@ -55,3 +56,15 @@ def test_zeros_survive_in_the_users_units_without_centering():
     model = core.fit(cubic(100), spec)
     assert list(model.coefficients == 0) == list(model.scaled_coefficients == 0)
     assert model.coefficients["x^2"] == 0
+
+
+@pytest.mark.parametrize("unit", [1e-60, 1, 1e60])
+def test_a_path_on_correlated_terms_needs_about_one_factor_for_each_lam(monkeypatch, unit):
+    random, factors, factorize = np.random.default_rng(0), [], lasso.damped_cholesky
+    monkeypatch.setattr(lasso, "damped_cholesky", lambda x: factors.append(x) or factorize(x))
+    x = random.normal(size=(500, 150)) + 2 * random.normal(size=(500, 1))
+    y, lams = unit * (x[:, 0] + random.normal(size=500)), unit * np.geomspace(1, 100, 10)
+    path = lasso.Lasso(x.T @ x).path(lambda weights: (y - x @ weights) @ x, lams)
+    for lam, weights in zip(lams, path, strict=True):
+        assert_optimal((y - x @ weights) @ x, weights, lam)
+    assert len(factors) <= 15

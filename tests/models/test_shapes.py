@@ -29,6 +29,7 @@ SHAPES = {
     "products beyond the rows": (70, 8, 3, 0),
     "high powers": (300, 3, 7, 0),
     "many levels": (900, 2, 2, 180),
+    "levels beside many inputs": (900, 30, 1, 225),
 }
 
 
@@ -100,13 +101,15 @@ def test_steps_in_single_precision_keep_seven_digits_in_any_unit(monkeypatch, pe
     assert ((weights == 0) == (peer.coef_ == 0)).all()
 
 
+@pytest.mark.parametrize("shape", [(200, 1100), (560, 400)])
 @pytest.mark.parametrize("smooth", [False, True])
-@pytest.mark.parametrize("lam", [0.03, 1, 100])
-def test_ridge_on_a_wide_table_keeps_nine_digits(smooth, lam):
-    frame, names = table(200, 1100)
+@pytest.mark.parametrize(("lam", "unit"), [(0.03, 1), (1, 1e-60), (1, 1e60), (100, 1)])
+def test_ridge_on_many_terms_keeps_nine_digits(shape, smooth, lam, unit):
+    frame, names = table(*shape)
     frame[names] = frame[names].cumsum(axis=1) if smooth else frame[names]
     expected = Ridge(lam, solver="svd").fit(scaled_terms(frame, 1), frame["y"]).coef_
-    weights = core.fit(frame, core.Spec("y", names, lam=lam)).scaled_coefficients
+    frame["y"] *= unit
+    weights = core.fit(frame, core.Spec("y", names, lam=lam)).scaled_coefficients / unit
     np.testing.assert_allclose(weights, expected, rtol=0, atol=1e-9 * np.abs(expected).max())
 
 
@@ -126,9 +129,10 @@ def test_classes_share_no_weight_beside_an_unscaled_outlier():
     np.testing.assert_allclose(weights.sum(axis=1), 0, atol=1e-11)
 
 
+@pytest.mark.parametrize(("inputs", "levels"), [(17, 0), (8, 0), (3, 150)])
 @pytest.mark.parametrize("repeated", [False, True])
-def test_a_whole_lasso_path_matches_scikit_learn(repeated):
-    frame, names = table(600, 17)
+def test_a_whole_lasso_path_matches_scikit_learn(inputs, levels, repeated):
+    frame, names = table(600, inputs, levels)
     frame["x1"] = 2 * frame["x0"] if repeated else frame["x1"]
     lams, terms = [100, 3, 0.5, 1e4, 10, 30], scaled_terms(frame, 2)
     grid = core.sweep(frame, core.Spec("y", names, penalty="l1"), [2], lams, 2)
