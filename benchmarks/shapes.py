@@ -135,7 +135,7 @@ class Job:
     def sweep(self, name: str, peer: Any) -> list[Comparison]:
         """The peer keeps the solver and tolerance that won the fit, and scales only once.
 
-        Where that beats us, a second peer computes our numbers, scaling each fold anew.
+        Where that beats us on numbers alone, a second peer computes our numbers, scaling each fold anew.
         """
         rows, lasso, labels = self.shape.rows, self.spec.penalty == "l1", np.arange(len(self.y)) % 5
         folds = [(np.flatnonzero(labels != k), np.flatnonzero(labels == k)) for k in range(5)]
@@ -157,7 +157,7 @@ class Job:
         ours = partial(core.sweep, self.frame, self.spec, [self.shape.degree], lams, labels)
         job = f"Sweep, {self.spec.penalty.upper()}, {self.shape}"
         found = [_compare(job, ours, lambda: search.fit(self.peer_terms(), self.y), name)]
-        if self.shape.classes or found[0].ours < found[0].peer:
+        if self.shape.classes or self.shape.levels or found[0].ours < found[0].peer:
             return found
         per_fold = partial(self._per_fold, lams, folds, kept)
         return [
