@@ -135,7 +135,7 @@ class Job:
     def sweep(self, name: str, peer: Any) -> list[Comparison]:
         """The peer keeps the solver and tolerance that won the fit, and scales only once.
 
-        Where that beats us on numbers alone, a second peer computes our numbers, scaling each fold anew.
+        Where that beats us and there is no category, a second peer scales each fold anew, as we do.
         """
         rows, lasso, labels = self.shape.rows, self.spec.penalty == "l1", np.arange(len(self.y)) % 5
         folds = [(np.flatnonzero(labels != k), np.flatnonzero(labels == k)) for k in range(5)]
