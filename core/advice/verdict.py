@@ -34,7 +34,6 @@ class Diagnosis:
     cv_loss: float
     baseline_loss: float
     suggested_loss: float
-    too_few_rows: bool
     beats_baseline: bool  # this model does, or else the search's best
     search: Search = field(repr=False)
 
@@ -101,7 +100,6 @@ def judge(search: Search, spec: Spec, validation: Validation | None = None) -> D
         now.mean,
         baseline.mean,
         suggested,
-        count < FEW_ROWS,
         leads or search.beats_baseline,
         search,
     )

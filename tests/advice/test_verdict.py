@@ -45,7 +45,7 @@ def test_a_perfect_fit_is_good():
 
 
 def test_it_says_when_it_cannot_tell():
-    assert core.diagnose(cubic(6), core.Spec("y", ["x"])).too_few_rows
+    assert "too few to tell" in " ".join(core.diagnose(cubic(6), core.Spec("y", ["x"])).caveats)
     noise = cubic(200).assign(y=np.random.default_rng(5).normal(size=200))
     assert core.diagnose(noise, core.Spec("y", ["x"])).verdict == "no_signal"
 
